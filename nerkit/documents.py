@@ -1,0 +1,51 @@
+"""A text on its way to a tagger: with each annotator's spans, then with merged labels."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from numbers import Integral
+from typing import Any, Iterable, Mapping
+
+from nerkit.errors import InputError
+from nerkit.text.spans import Span
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text and the spans of each annotator who read it. An empty set means "saw none"."""
+
+    id: str
+    text: str
+    annotations: Mapping[str, frozenset[Span]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class LabelledText:
+    """A text and candidate spans, each with the probability that it is an entity.
+
+    Candidates may overlap, as rival readings do; those over one character sum to at most one.
+    """
+
+    text: str
+    spans: Mapping[Span, float]
+
+    @classmethod
+    def certain(cls, text: str, spans: Iterable[Span]) -> LabelledText:
+        return cls(text, dict.fromkeys(sorted(spans), 1.0))
+
+
+def checked_span(values: Any, text: str, place: str) -> Span:
+    """Make a span of a user's ``(start, end, type)``, or say what is wrong at ``place``."""
+    if not isinstance(values, (tuple, list)) or len(values) != 3:
+        raise InputError(f"{place}: an entity must be (start, end, type), got {values!r:.80}")
+    start, end, kind = values
+    if any(isinstance(at, bool) or not isinstance(at, Integral) for at in (start, end)):
+        raise InputError(f"{place}: offsets must be whole numbers, got {start!r:.40}, {end!r:.40}")
+    if not isinstance(kind, str) or not kind.strip():
+        raise InputError(f"{place}: an entity's type must be a name, got {kind!r:.40}")
+    if not 0 <= start < end <= len(text):
+        raise InputError(
+            f"{place}: entity ({start}, {end}) is empty or outside the text "
+            f"of {len(text)} characters"
+        )
+    return Span(int(start), int(end), kind.strip())

@@ -1,0 +1,51 @@
+"""All settings, typed and validated. ``resources/settings.json`` overrides these defaults.
+
+Annotations here are read at run time on Python 3.8, so they use the names from ``typing``.
+"""
+
+import dataclasses
+import json
+from pathlib import Path
+from typing import Any, Dict, Literal, Optional
+
+from nerkit.errors import InputError
+from nerkit.files import PathLike
+from nerkit.settings.labels import Guidelines, MergeSettings
+from nerkit.settings.profile import Profile
+from nerkit.settings.taggers import BilstmSettings, TransformerSettings
+from nerkit.settings.validation import bounded, updated
+
+SETTINGS_FILE = Path("resources", "settings.json")
+TaggerName = Literal["best", "dictionary", "bilstm-crf", "transformer"]
+
+
+@dataclasses.dataclass(frozen=True)
+class Settings:
+    tagger: TaggerName = "best"
+    minutes: Optional[float] = bounded(None, 0.01, 100_000)  # None: the profile's limit
+    seed: int = bounded(0, 0, 2**31 - 1)
+    embeddings: Optional[str] = None  # None: the profile's folder, if it exists
+    encoder: Optional[str] = None  # None: one from the embeddings folder, else from the hub
+    download: bool = True  # whether an encoder may be fetched from the hub
+    profile: Profile = Profile()
+    merge: MergeSettings = MergeSettings()
+    guidelines: Guidelines = Guidelines()
+    bilstm: BilstmSettings = BilstmSettings()
+    transformer: TransformerSettings = TransformerSettings()
+
+    @classmethod
+    def read(cls, path: PathLike) -> "Settings":
+        try:
+            return updated(cls(), json.loads(Path(path).read_bytes()))
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}: {error}") from None
+
+    def changed(self, **changes: Any) -> "Settings":
+        """A validated copy: ``settings.changed(minutes=5, bilstm={"hidden": 64})``."""
+        return updated(self, changes)
+
+    def without_guidelines(self) -> "Settings":
+        return dataclasses.replace(self, guidelines=Guidelines())
+
+    def as_dict(self) -> Dict[str, Any]:
+        return dataclasses.asdict(self)

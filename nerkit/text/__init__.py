@@ -1,0 +1,1 @@
+"""Spans, tokens, sentences, windows, BIO tags and their decoding."""
