@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, Iterable, Mapping
 
 from nerkit.clock import Deadline
-from nerkit.documents import Document, checked_span
-from nerkit.errors import InputError, NerkitError
+from nerkit.documents import documents_from_pairs
+from nerkit.errors import NerkitError
 from nerkit.model import Model
-from nerkit.settings import SETTINGS_FILE, Settings
+from nerkit.settings import Settings
 from nerkit.training import train
 
 # The local grader announces a time limit other than the profile's in this variable.
@@ -24,12 +24,12 @@ class ContestSolution:
         """``folder`` holds ``solution.py``; ``started`` is the monotonic time of its import."""
         logging.basicConfig(format="%(relativeCreated)8d ms %(message)s")
         logging.getLogger("nerkit").setLevel(logging.INFO)
-        self._settings = Settings.read(folder / SETTINGS_FILE).changed(download=False)
+        self._settings = Settings.of_folder(folder).changed(download=False)
         self._started = started
         self._model: Model | None = None
 
     def train(self, train_corpus: Iterable[tuple[str, Mapping[str, Iterable[Any]]]]) -> None:
-        documents = [_document(number, record) for number, record in enumerate(train_corpus, 1)]
+        documents = documents_from_pairs(train_corpus, "training corpus")
         minutes = float(os.environ.get(MINUTES_VARIABLE, self._settings.profile.minutes))
         deadline = Deadline(self._started + 60 * minutes)
         self._model = train(documents, self._settings, deadline=deadline)
@@ -42,24 +42,3 @@ class ContestSolution:
     def nerkit_summary(self) -> dict[str, Any] | None:
         """What really ran, for the local grader's verdict."""
         return dataclasses.asdict(self._model.summary) if self._model else None
-
-
-def _document(number: int, record: Any) -> Document:
-    place = f"training record {number}"
-    if not (
-        isinstance(record, (tuple, list))
-        and len(record) == 2
-        and isinstance(record[0], str)
-        and isinstance(record[1], Mapping)
-        and all(isinstance(spans, Iterable) for spans in record[1].values())
-    ):
-        raise InputError(f"{place}: expected (text, {{annotator: entities}}), got {record!r:.80}")
-    text, annotations = record
-    return Document(
-        str(number),
-        text,
-        {
-            str(who): frozenset(checked_span(span, text, f"{place}, {who}") for span in spans)
-            for who, spans in annotations.items()
-        },
-    )

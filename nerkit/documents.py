@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
+import re
+import unicodedata
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, Iterable, Mapping
@@ -17,6 +20,7 @@ class Document:
     id: str
     text: str
     annotations: Mapping[str, frozenset[Span]] = field(default_factory=dict)
+    confidences: Mapping[Span, float] = field(default_factory=dict)  # from a tagger or a merge
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,12 @@ class LabelledText:
         return cls(text, dict.fromkeys(sorted(spans), 1.0))
 
 
+def fingerprint(text: str) -> str:
+    """A key shared by copies of a text that differ only in case, spacing, punctuation or ё."""
+    folded = unicodedata.normalize("NFKC", text).casefold().replace("ё", "е")
+    return hashlib.sha256(re.sub(r"[\W_]+", "", folded).encode()).hexdigest()[:20]
+
+
 def checked_span(values: Any, text: str, place: str) -> Span:
     """Make a span of a user's ``(start, end, type)``, or say what is wrong at ``place``."""
     if not isinstance(values, (tuple, list)) or len(values) != 3:
@@ -49,3 +59,29 @@ def checked_span(values: Any, text: str, place: str) -> Span:
             f"of {len(text)} characters"
         )
     return Span(int(start), int(end), kind.strip())
+
+
+def documents_from_pairs(records: Iterable[Any], source: str) -> list[Document]:
+    """Check ``(text, {annotator: entities})`` pairs, the form in which the grader gives a corpus."""
+    return [_from_pair(record, number, source) for number, record in enumerate(records, 1)]
+
+
+def _from_pair(record: Any, number: int, source: str) -> Document:
+    place = f"{source}: record {number}"
+    if not (
+        isinstance(record, (tuple, list))
+        and len(record) == 2
+        and isinstance(record[0], str)
+        and isinstance(record[1], Mapping)
+        and all(isinstance(spans, Iterable) for spans in record[1].values())
+    ):
+        raise InputError(f"{place}: expected (text, {{annotator: entities}}), got {record!r:.80}")
+    text, annotations = record
+    return Document(
+        str(number),
+        text,
+        {
+            str(who): frozenset(checked_span(span, text, f"{place}, {who}") for span in spans)
+            for who, spans in annotations.items()
+        },
+    )

@@ -16,6 +16,7 @@ from nerkit.settings.taggers import BilstmSettings, TransformerSettings
 from nerkit.settings.validation import bounded, updated
 
 SETTINGS_FILE = Path("resources", "settings.json")
+INCLUDE_FOLDER = Path("resources", "include")
 TaggerName = Literal["best", "dictionary", "bilstm-crf", "transformer"]
 
 
@@ -27,6 +28,7 @@ class Settings:
     embeddings: Optional[str] = None  # None: the profile's folder, if it exists
     encoder: Optional[str] = None  # None: one from the embeddings folder, else from the hub
     download: bool = True  # whether an encoder may be fetched from the hub
+    include: Optional[str] = None  # a folder of word lists, corpora and weights to start from
     profile: Profile = Profile()
     merge: MergeSettings = MergeSettings()
     guidelines: Guidelines = Guidelines()
@@ -39,6 +41,14 @@ class Settings:
             return updated(cls(), json.loads(Path(path).read_bytes()))
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path}: {error}") from None
+
+    @classmethod
+    def of_folder(cls, folder: Path) -> "Settings":
+        """The settings of a contest folder or an unpacked zip, with the resources it includes."""
+        settings = cls.read(folder / SETTINGS_FILE) if (folder / SETTINGS_FILE).is_file() else cls()
+        if settings.include is None and (folder / INCLUDE_FOLDER).is_dir():
+            return settings.changed(include=str(folder / INCLUDE_FOLDER))
+        return settings
 
     def changed(self, **changes: Any) -> "Settings":
         """A validated copy: ``settings.changed(minutes=5, bilstm={"hidden": 64})``."""

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from nerkit.settings import SETTINGS_FILE, Settings
+from nerkit.settings import Settings
 
 
 def is_contest_folder(folder: Path = Path()) -> bool:
@@ -11,6 +11,4 @@ def is_contest_folder(folder: Path = Path()) -> bool:
 
 def folder_settings(folder: Path = Path()) -> Settings:
     """A contest folder's own settings; anywhere else the defaults, with boundary rules off."""
-    if is_contest_folder(folder) and (folder / SETTINGS_FILE).is_file():
-        return Settings.read(folder / SETTINGS_FILE)
-    return Settings()
+    return Settings.of_folder(folder) if is_contest_folder(folder) else Settings()

@@ -1,0 +1,1 @@
+"""Benchmarks. Run each as ``python -m nerkit_tools.benchmarks.NAME``."""

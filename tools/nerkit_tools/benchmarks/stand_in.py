@@ -1,0 +1,30 @@
+"""Public stand-ins for the grader's pretrained models, laid out as the grader has them."""
+
+from pathlib import Path
+
+import numpy as np
+
+from nerkit.files import replacing
+
+VECTORS_FILE = "w2v_lower_size100_window5.txt"
+
+
+def make_vectors(folder: Path) -> Path:
+    """Reduce natasha's 250,000 news vectors (navec) to their 100 principal components."""
+    target = folder / VECTORS_FILE
+    if target.exists():
+        return target
+    from gensim.models import KeyedVectors
+    from natasha import NewsEmbedding
+    from sklearn.decomposition import PCA
+
+    navec = NewsEmbedding()
+    rows = [row for row, word in enumerate(navec.vocab.words) if word not in ("<unk>", "<pad>")]
+    # A word2vec file lists frequent words first.
+    rows.sort(key=lambda row: -int(navec.vocab.counts[row]))
+    reduced = PCA(100, svd_solver="covariance_eigh").fit_transform(navec.pq.unpack()[rows])
+    vectors = KeyedVectors(100)
+    vectors.add_vectors([navec.vocab.words[row] for row in rows], np.round(reduced, 4))
+    with replacing(target) as draft:
+        vectors.save_word2vec_format(str(draft))
+    return target
