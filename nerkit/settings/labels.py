@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-MergeMethod = Literal["majority", "union", "intersection"]
+MergeMethod = Literal["habits", "dawid-skene", "majority", "union", "intersection"]
 
 
 @dataclass(frozen=True)
 class MergeSettings:
-    method: MergeMethod = "majority"
+    method: MergeMethod = "habits"
 
 
 @dataclass(frozen=True)
