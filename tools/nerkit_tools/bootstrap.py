@@ -50,7 +50,7 @@ def paired(
 ) -> Intervals:
     """``second`` minus ``first`` on the same texts. It knows nothing of training seeds.
 
-    ``nerkit_tools.comparison`` allows for those, and gives a verdict.
+    ``nerkit_tools.experiments.comparison`` allows for those, and gives a verdict.
     """
     types, scores = resampled_scores(gold, [first, second], metric=metric)
     return _percentiles(types, scores[:, 1] - scores[:, 0])

@@ -1,0 +1,1 @@
+"""Cross-validation, comparing runs and tuning."""
