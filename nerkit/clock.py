@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import time
 from dataclasses import dataclass
+from typing import Iterator
+
+_CLOCK_SLACK = 0.02
 
 
 @dataclass(frozen=True)
@@ -24,3 +27,19 @@ class Deadline:
 
     def earlier(self, seconds: float) -> Deadline:
         return Deadline(self.at - seconds)
+
+
+def progress(steps: int, deadline: Deadline) -> Iterator[float]:
+    """Yield the share of a schedule done before each step, until the steps or the time run out.
+
+    The clock leads only when it is clearly ahead, so a run with time to spare repeats exactly.
+    A schedule driven by this share winds down on time even if the machine slows midway.
+    """
+    budget = deadline.left
+    left, last_step = budget, 0.0
+    for step in range(steps):
+        if left <= last_step:
+            return
+        spent = 1 - left / budget
+        yield max(step / steps, (spent - _CLOCK_SLACK) / (1 - _CLOCK_SLACK))
+        left, last_step = deadline.left, left - deadline.left

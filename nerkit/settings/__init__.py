@@ -6,7 +6,7 @@ Annotations here are read at run time on Python 3.8, so they use the names from 
 import dataclasses
 import json
 from pathlib import Path
-from typing import Any, Dict, Literal, Optional
+from typing import Any, Dict, List, Literal, Optional
 
 from nerkit.errors import InputError
 from nerkit.files import PathLike
@@ -53,6 +53,14 @@ class Settings:
     def changed(self, **changes: Any) -> "Settings":
         """A validated copy: ``settings.changed(minutes=5, bilstm={"hidden": 64})``."""
         return updated(self, changes)
+
+    def pretrained_places(self) -> List[Path]:
+        """Where word vectors and encoders are looked for: the grader offers them in two places."""
+        if self.embeddings is None:
+            return [Path(self.profile.embeddings), Path(), Path(Path(self.profile.embeddings).name)]
+        if not Path(self.embeddings).exists():
+            raise InputError(f"embeddings: {self.embeddings} does not exist")
+        return [Path(self.embeddings)]
 
     def without_guidelines(self) -> "Settings":
         return dataclasses.replace(self, guidelines=Guidelines())

@@ -9,6 +9,7 @@ from typing import Protocol, Sequence
 from nerkit.text.spans import Entity
 
 _CLASSES = {
+    "bilstm-crf": ("bilstm.tagger", "BilstmTagger"),
     "dictionary": ("dictionary", "DictionaryTagger"),
 }
 

@@ -1,0 +1,1 @@
+"""The BiLSTM-CRF: trained in Keras, run in NumPy."""
