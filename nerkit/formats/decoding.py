@@ -1,0 +1,53 @@
+"""Bytes to text. Line ends and a UTF-8 byte-order mark stay, because offsets count them."""
+
+from __future__ import annotations
+
+import contextlib
+from pathlib import Path
+from typing import Iterator, TextIO
+
+from nerkit.errors import InputError
+from nerkit.files import PathLike
+
+BOM = "\ufeff"
+MAX_CHARACTERS = 50_000_000  # in one text file or one record
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1251", "cp1252", "koi8_r"]
+_SAMPLE_BYTES = 1 << 20
+_ADVICE = "if it is text, name its encoding with --encoding"
+
+
+@contextlib.contextmanager
+def open_text(path: PathLike, encoding: str | None = None) -> Iterator[TextIO]:
+    encoding = encoding or _detected(Path(path))
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise InputError(f"unknown encoding {encoding!r}") from None
+    try:
+        with Path(path).open(encoding=encoding, newline="") as file:
+            yield file
+    except UnicodeError:
+        raise InputError(f"{path}: not valid {encoding}; {_ADVICE}") from None
+
+
+def read_text(path: PathLike, encoding: str | None = None) -> str:
+    with open_text(path, encoding) as file:
+        text = file.read(min(Path(path).stat().st_size, MAX_CHARACTERS) + 1)
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"{path}: longer than the limit of {MAX_CHARACTERS:,} characters")
+    return text
+
+
+def _detected(path: Path) -> str:
+    from charset_normalizer import from_bytes
+
+    with path.open("rb") as file:
+        sample = file.read(_SAMPLE_BYTES)
+    if len(sample) == _SAMPLE_BYTES:
+        sample = sample.rstrip(bytes(range(128, 256)))  # do not end inside a character
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    # However odd its text looks, valid UTF-8 is no accident.
+    ranked = sorted(matches, key=lambda match: "utf_8" not in match.could_be_from_charset)
+    if not ranked:
+        raise InputError(f"{path}: not text in a known encoding; {_ADVICE}")
+    return ranked[0].encoding

@@ -1,0 +1,152 @@
+"""Records of one text and one annotator: the contest's JSON, and JSON lines as doccano writes."""
+
+from __future__ import annotations
+
+from typing import Any, Iterable, Iterator
+
+from nerkit.documents import Document
+from nerkit.errors import InputError
+from nerkit.formats.offsets import CHARACTERS, UTF16, Mention, has_astral, in_utf16, locate
+from nerkit.formats.records import GOLD, UNNAMED, Tally, readings
+from nerkit.text.spans import Span
+
+# The usual names of each field, in lower case and without underscores.
+_ID = ("questionid", "id", "docid")
+_USER = ("userid", "user", "username", "annotator")
+_TEXT = ("text", "data")
+_ENTITIES = ("entities", "label", "labels", "spans", "mentions", "annotations")
+_START = ("start", "startoffset", "begin", "startchar", "startindex", "startpos", "from")
+_END = ("end", "endoffset", "stop", "endchar", "endindex", "endpos", "to")
+_TYPE = ("type", "label", "labels", "tag", "entitytype", "entity", "category")
+_QUOTE = ("text", "quote")
+
+
+def read_record(value: Any, place: str, tally: Tally) -> Document:
+    if isinstance(value, str):
+        return Document("", value)
+    if not isinstance(value, dict):
+        raise InputError(f"{place}: expected an object with a text, got {value!r:.60}")
+    fields = _normal(value)
+    text, who = _first(fields, _TEXT), _first(fields, _USER)
+    if not isinstance(text, str):
+        raise InputError(f'{place}: "text" must be a string, got {text!r:.40}')
+    name = identifier(_first(fields, _ID), "id", place)
+    lists = [fields[key] for key in _ENTITIES if key in fields]
+    if not lists and who is None:
+        return Document(name, text)
+    entities = next(filter(None, lists), lists[0] if lists else None)
+    if not isinstance(entities, list):
+        raise InputError(f"{place}: expected a list of entities, got {entities!r:.40}")
+    for key in ("relations", "comments", "cats"):
+        if isinstance(fields.get(key), list):
+            tally[f"{key.replace('cats', 'whole-text labels')} left out"] += len(fields[key])
+    mentions = [mention(item, f"{place}, entity {n}") for n, item in enumerate(entities, 1)]
+    spans = locate(text, mentions, tally, _units(fields))
+    who = identifier(who, "annotator", place)
+    annotations = _by_user(entities, spans, who, place) or {who: frozenset()}
+    return Document(name, text, annotations, _confidences(fields, spans, place))
+
+
+def identifier(value: Any, role: str, place: str) -> str:
+    if isinstance(value, (dict, list, bool)):
+        raise InputError(f"{place}: the {role} must be a string or a number, got {value!r:.40}")
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return UNNAMED if value is None else str(value).strip()
+
+
+def mention(entity: Any, place: str) -> Mention:
+    """Read an entity by its keys where they are the usual ones, and by order otherwise."""
+    if isinstance(entity, dict):
+        fields = _normal(entity)
+        start, end, kind = _first(fields, _START), _first(fields, _END), _first(fields, _TYPE)
+        if start is not None and end is not None:
+            if kind is None:
+                others = [fields[key] for key in fields if key not in _START + _END + _QUOTE]
+                kind = others[0] if len(others) == 1 else None
+            quote = _first(fields, _QUOTE)
+            return Mention(start, end, kind, quote if isinstance(quote, str) else None, place)
+    values = list(entity.values()) if isinstance(entity, dict) else entity
+    if not isinstance(values, list) or len(values) != 3:
+        raise InputError(f"{place}: expected start, end and type, got {entity!r:.80}")
+    return Mention(values[0], values[1], values[2], None, place)
+
+
+def _normal(value: dict[str, Any]) -> dict[str, Any]:
+    return {key.strip().lower().replace("_", ""): item for key, item in value.items()}
+
+
+def _first(fields: dict[str, Any], names: tuple[str, ...]) -> Any:
+    for name in names:
+        if fields.get(name) is not None:
+            return fields[name]
+    return None
+
+
+def _units(fields: dict[str, Any]) -> str | None:
+    if "questionid" in fields:
+        return CHARACTERS
+    # doccano adds "Comments" to what it exports, and passes an imported "offsets" through.
+    stated = fields.get("offsets")
+    return stated if stated in (CHARACTERS, UTF16) and "comments" not in fields else None
+
+
+def _by_user(
+    entities: list[Any], spans: list[Span], who: str, place: str
+) -> dict[str, frozenset[Span]]:
+    found: dict[str, set[Span]] = {}
+    for entity, span in zip(entities, spans):
+        own = isinstance(entity, dict) and "user" in entity
+        user = identifier(entity["user"], "annotator", place) if own else who
+        found.setdefault(user, set()).add(span)
+    return {user: frozenset(own_spans) for user, own_spans in found.items()}
+
+
+def _confidences(fields: dict[str, Any], spans: list[Span], place: str) -> dict[Span, float]:
+    values = fields.get("confidences")
+    if values is None or "comments" in fields:
+        return {}
+    if not (
+        isinstance(values, list)
+        and len(values) == len(spans)
+        and all(v is None or (type(v) in (int, float) and 0 <= v <= 1) for v in values)
+    ):
+        raise InputError(f'{place}: "confidences" must hold a number from 0 to 1 for each entity')
+    return {span: float(value) for span, value in zip(spans, values) if value is not None}
+
+
+def contest_records(documents: Iterable[Document]) -> Iterator[dict[str, Any]]:
+    for document in documents:
+        for who, spans in readings(document):
+            if who is None:
+                yield {"questionId": document.id, "text": document.text}
+                continue
+            yield {
+                "questionId": document.id,
+                "userId": who,
+                "text": document.text,
+                "entities": [span._asdict() for span in spans],
+                **_confidence_field(document, spans),
+            }
+
+
+def line_records(documents: Iterable[Document], units: str) -> Iterator[dict[str, Any]]:
+    for document in documents:
+        for who, spans in readings(document):
+            record: dict[str, Any] = {"id": document.id, "text": document.text}
+            if who is not None:
+                record["label"] = spans
+            if who not in (None, GOLD):
+                record["user"] = who
+            if spans and has_astral(document.text):
+                record["offsets"] = units
+                record["label"] = in_utf16(document.text, spans) if units == UTF16 else spans
+            yield {**record, **_confidence_field(document, spans)}
+
+
+def _confidence_field(document: Document, spans: list[Span]) -> dict[str, Any]:
+    """Confidences stand beside the entities, which the contest's loader reads as three values."""
+    values = [document.confidences.get(span) for span in spans]
+    if all(value is None for value in values):
+        return {}
+    return {"confidences": [None if value is None else float(value) for value in values]}

@@ -1,0 +1,46 @@
+"""What every reader yields, and the counts of what reading or writing had to change."""
+
+from __future__ import annotations
+
+import logging
+from typing import Counter, Iterable, NamedTuple
+
+from nerkit.documents import Document
+from nerkit.text.spans import Span
+
+UNNAMED = ""  # the annotator of a file that names none
+GOLD = "gold"  # what that annotator is called in the end
+TAGGER = "nerkit"  # the annotator of predictions
+ANNOTATOR_PREFIX = "annotator-"  # marks a folder as one annotator's
+
+_log = logging.getLogger("nerkit.formats")
+
+
+class Record(NamedTuple):
+    """A text with some of its annotators. Its id is empty where the file gives none."""
+
+    document: Document
+    place: str
+
+
+class Tally(Counter[str]):
+    """Counts by phrase, such as "relations left out", for one warning in the end."""
+
+    def warn(self, subject: object) -> None:
+        if +self:
+            counts = "; ".join(f"{phrase}: {count}" for phrase, count in (+self).items())
+            _log.warning("%s: %s", subject, counts)
+
+
+def readings(document: Document) -> Iterable[tuple[str | None, list[Span]]]:
+    """Each annotator with sorted spans; a text that nobody annotated still comes once."""
+    if not document.annotations:
+        return [(None, [])]
+    return [(who, sorted(spans)) for who, spans in document.annotations.items()]
+
+
+def one_word(kind: str, tally: Tally) -> str:
+    """A type's name for a format whose fields are parted by spaces."""
+    name = "_".join(kind.split())
+    tally["spans whose type got _ for its spaces"] += name != kind
+    return name
