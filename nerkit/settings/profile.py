@@ -5,6 +5,7 @@ from typing import Literal, Optional, Tuple
 
 from nerkit.settings.validation import bounded
 
+Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _PACKAGES = (
     "gensim==4.1.2",
     "keras==2.6.0",
@@ -45,6 +46,7 @@ class Profile:
     memory_gb: float = bounded(16.0, 0.01, 100_000)
     zip_mb: float = bounded(15.0, 0.001, 100_000)
     uploads_per_week: int = bounded(5, 1, 10_000)
+    week_starts: Optional[Weekday] = None  # None: any seven days in a row, which is always safe
     upload_url: Optional[str] = None
     embeddings: str = "/embeddings"
     reserved_names: Tuple[str, ...] = _PRETRAINED

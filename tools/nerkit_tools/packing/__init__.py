@@ -1,0 +1,1 @@
+"""From a contest folder to the zip that is uploaded."""
