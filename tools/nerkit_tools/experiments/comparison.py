@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from nerkit.annotators import reference
@@ -28,7 +28,7 @@ class Comparison:
     def as_dict(self) -> dict[str, Any]:
         found = self.difference
         return {
-            **asdict(self),
+            **vars(self),
             "first": found.first,
             "second": found.second,
             "difference": found.score.value,

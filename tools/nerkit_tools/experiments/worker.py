@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -16,10 +17,11 @@ from nerkit.documents import Document
 from nerkit.model import Model
 from nerkit.settings import Settings
 from nerkit_tools.experiments.folds import Fold
+from nerkit_tools.grading.watchdog import Tree
 from nerkit_tools.history import ScoredText, scored_texts
 
 Trainer = Callable[[Sequence[Document], Settings], Model]
-_POLL_SECONDS = 0.25
+_POLL_SECONDS = 0.5
 
 
 @dataclasses.dataclass(frozen=True)
@@ -77,21 +79,18 @@ def _held_warnings() -> Iterator[list[logging.LogRecord]]:
 
 @contextlib.contextmanager
 def _memory_samples() -> Iterator[list[int]]:
-    process, done = psutil.Process(), threading.Event()
+    tree, done = Tree(), threading.Event()
+    tree.processes.add(psutil.Process())
     samples: list[int] = []
-
-    def sample() -> None:
-        with contextlib.suppress(psutil.Error):  # a child may end while it is measured
-            tree = (process, *process.children(recursive=True))
-            samples.append(sum(member.memory_info().rss for member in tree))
 
     def watch() -> None:
         while not done.wait(_POLL_SECONDS):
-            sample()
+            tree.scan()
+            samples.append(tree.memory(math.inf))
 
     threading.Thread(target=watch, daemon=True).start()
     try:
         yield samples
     finally:
         done.set()
-    samples.append(process.memory_info().rss)
+    samples.append(psutil.Process().memory_info().rss)
