@@ -20,6 +20,12 @@ types_option = click.option(
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The files' encoding, such as cp1251. Default: detected."
 )
+format_option = click.option(
+    "--to",
+    metavar="FORMAT",
+    help="contest, jsonl, doccano, label-studio, brat, conll, conll-iob1 or conll-bioes. "
+    "Default: by the output's name (.json, .jsonl, .conll, or a folder for brat).",
+)
 
 
 def corpus_options(command: click.decorators.FC) -> click.decorators.FC:

@@ -1,0 +1,25 @@
+"""``nerkit report``"""
+
+from typing import Any
+
+import click
+
+from nerkit_tools.cli._corpus import corpus_options
+
+
+@click.command()
+@click.argument("run", required=False, type=int)
+@click.option("-o", "--output", default="report.html", show_default=True, type=click.Path())
+@click.option("--corpus", help="A corpus whose annotators to show side by side.")
+@click.option("--gold", help="With --predicted: report on two files in place of a run.")
+@click.option("--predicted", help="Predictions for the texts of --gold.")
+@corpus_options
+def command(output: str, **options: Any) -> None:
+    """Write one HTML page on a run's scores and errors, and on the weeks so far.
+
+    RUN is a number from `nerkit runs`; by default, the last run that has a score.
+    """
+    from nerkit_tools.report import write_report
+
+    write_report(output, **options)
+    click.echo(f"wrote {output}")

@@ -1,0 +1,1 @@
+"""Jobs on corpus files: convert, score, tag, download."""
