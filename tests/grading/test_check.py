@@ -101,6 +101,13 @@ def test_a_hang_is_stopped_at_the_limit(path):
     assert verdict.seconds < 5
 
 
+def test_a_flood_of_output_is_cut_and_its_end_kept(path):
+    train = "print('x' * 25_000_000); time.sleep(0.8); print('the end')"
+    log = checked(toy_zip(path, train=train)).log.read_text()
+    assert len(log) < 3_000_000
+    assert log.endswith("the end\n")
+
+
 def test_memory_is_summed_over_the_process_tree(path):
     hog = "import time; held = b'x' * 70_000_000; time.sleep(60)"
     train = f"""

@@ -6,13 +6,12 @@ from nerkit_tools.grading.check import check
 from nerkit_tools.grading.environment import CACHE_VARIABLE, build_environment, find_environment
 from nerkit_tools.grading.interpreter import choose_interpreter
 from nerkit_tools.history import History
-from nerkit_tools.packing.folder import template_folder
+from nerkit_tools.packing.folder import zip_settings
 from nerkit_tools.packing.pack import pack
 from nerkit_tools.sample import sample_corpus
 from toy_zips import TEST, TRAIN, checked, rules, toy_zip
 
 from nerkit.errors import UnavailableError
-from nerkit.settings import Settings
 from nerkit.settings.profile import Profile
 
 # A mock of conda. The "python" that it makes notes its arguments, and fails when told to.
@@ -65,7 +64,7 @@ def test_without_conda_or_a_working_python_the_cause_is_named(tmp_path, monkeypa
 
 
 def test_a_packed_zip_runs_in_the_graders_environment(grader, tmp_path):
-    settings = Settings.of_folder(template_folder()).changed(tagger="dictionary")
+    settings = zip_settings(tmp_path).changed(tagger="dictionary")
     path = pack(tmp_path / "a.zip", settings, folder=tmp_path)
     verdict = check(path, sample_corpus()[:12] + TRAIN, TEST, history=History(tmp_path))
     assert (verdict.problems, verdict.warnings, verdict.tagger) == ([], [], "dictionary")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from nerkit.documents import Document
-from nerkit.errors import InputError, NerkitError
+from nerkit.errors import InputError
 from nerkit.files import PathLike
 from nerkit.settings import Settings
 from nerkit.settings.profile import Profile
@@ -90,8 +90,8 @@ def leaderboard(
             try:
                 path = zips.get(name) or _baseline(plain.changed(tagger=taggers[name]), scratch)
                 verdict = grade(path, exam, profile, interpreter, embeddings, history)
-            except (NerkitError, OSError) as error:
-                entries.append(Entry(name, "failed", str(error)))
+            except Exception as error:  # whatever one zip causes, the others keep their places
+                entries.append(Entry(name, "failed", str(error) or repr(error)))
                 continue
             record(verdict, exam, history, "check")
             notes = [": ".join(problem) for problem in verdict.problems] + verdict.fallbacks

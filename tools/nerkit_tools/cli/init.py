@@ -4,9 +4,10 @@ import click
 @click.command()
 @click.argument("folder", default=".", type=click.Path(file_okay=False))
 def command(folder: str) -> None:
-    """Set up a contest folder, with its solution.py, settings and description.
+    """Set up a contest folder.
 
-    In an existing one, it adds what is missing and refreshes the generated part of the description.
+    It gets a solution.py, settings and a description. In an existing one, this adds what is
+    missing and refreshes the generated part of the description.
     """
     from nerkit_tools.packing.folder import init
 

@@ -27,6 +27,8 @@ def parse(source: bytes, version: tuple[int, ...] | None = None) -> ast.Module:
 
 
 def imports_of(tree: ast.Module, file: str) -> Iterator[Import]:
+    # The library imports a framework only inside the function of a tagger that was chosen.
+    lazy = (ast.FunctionDef,) if file.startswith("nerkit/") else ()
     waiting: list[tuple[ast.AST, bool, bool]] = [(tree, False, False)]
     while waiting:
         node, optional, conditional = waiting.pop()
@@ -39,7 +41,7 @@ def imports_of(tree: ast.Module, file: str) -> Iterator[Import]:
             module = dots + ".".join(filter(None, (*package, node.module)))
             names = tuple(alias.name for alias in node.names)
             yield Import(module, names, node.lineno, optional, conditional)
-        branches = isinstance(node, ast.If | ast.ExceptHandler)
+        branches = isinstance(node, (ast.If, ast.ExceptHandler, *lazy))
         for child in reversed(list(ast.iter_child_nodes(node))):
             if not isinstance(child, ast.expr):
                 safe = optional or _is_shielded(child, node)

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from packaging.specifiers import SpecifierSet
-from packaging.utils import canonicalize_name
 
 from nerkit.errors import UnavailableError
 from nerkit.files import PathLike
@@ -26,7 +25,7 @@ class Interpreter:
     modules: frozenset[str]  # known only of the built environment, which holds nothing extra
 
     def syntax_errors(self, archive: Path, names: list[str]) -> dict[str, tuple[int | None, str]]:
-        return _probe(self.path, [str(archive), *names])
+        return _probe(self.path, ["syntax", str(archive), *names])
 
 
 def choose_interpreter(profile: Profile, python: PathLike | None = None) -> Interpreter:
@@ -35,12 +34,12 @@ def choose_interpreter(profile: Profile, python: PathLike | None = None) -> Inte
     named = str(python or built or sys.executable)
     # Not resolved: a virtual environment's Python is a link, and following it leaves the packages.
     path = Path(shutil.which(named) or named).absolute()
-    found = _probe(path, [])
+    pins = requirements(profile.packages)
+    found = _probe(path, ["describe", *(pin.name for pin in pins)])
     version = found["version"]
-    installed = {canonicalize_name(name): number for name, number in found["packages"].items()}
     differences = [] if version in SpecifierSet(f"=={profile.python}.*") else [f"Python {version}"]
-    for pin in requirements(profile.packages):
-        number = installed.get(canonicalize_name(pin.name))
+    for pin in pins:
+        number = found["packages"].get(pin.name)
         if number is None or not pin.specifier.contains(number, prereleases=True):
             differences.append(f"{pin.name} {number or 'missing'}")
     same_syntax = tuple(map(int, version.split(".")[:2])) == python_version(profile)[:2]

@@ -1,5 +1,6 @@
 """Run by the grader's Python, with its standard library only: what it has, and what it can read."""
 
+import contextlib
 import json
 import pkgutil
 import platform
@@ -8,14 +9,13 @@ import zipfile
 from importlib import metadata
 
 
-def describe() -> object:
-    return {
-        "version": platform.python_version(),
-        "packages": {
-            each.metadata["Name"] or "": each.version for each in metadata.distributions()
-        },
-        "modules": [module.name for module in pkgutil.iter_modules()],
-    }
+def describe(*packages: str) -> object:
+    versions = {}
+    for name in packages:
+        with contextlib.suppress(metadata.PackageNotFoundError):
+            versions[name] = metadata.version(name)
+    modules = [module.name for module in pkgutil.iter_modules()]
+    return {"version": platform.python_version(), "packages": versions, "modules": modules}
 
 
 def syntax_errors(path: str, *names: str) -> object:
@@ -32,5 +32,5 @@ def syntax_errors(path: str, *names: str) -> object:
 
 
 if __name__ == "__main__":
-    arguments = json.load(sys.stdin)
-    print(json.dumps(syntax_errors(*arguments) if arguments else describe()))
+    question, *arguments = json.load(sys.stdin)
+    print(json.dumps((describe if question == "describe" else syntax_errors)(*arguments)))

@@ -13,7 +13,7 @@ from nerkit.errors import InputError
 from nerkit.settings.profile import Profile
 from nerkit_tools.grading.archive import BadArchive, file_names, opened
 from nerkit_tools.grading.environment import python_version, requirements
-from nerkit_tools.grading.imports import imports_of, parse, reachable
+from nerkit_tools.grading.imports import Import, imports_of, parse, reachable
 from nerkit_tools.grading.interpreter import Interpreter
 
 SOLUTION, DESCRIPTION = "solution.py", "description.txt"
@@ -108,15 +108,31 @@ def _check_code(
         message = f"{place}: Python {profile.python} cannot read this: {cause}"
         findings.add("syntax", message, certain=name in used)
 
-    outside, own = _grader_modules(profile, interpreter), _zip_modules(files)
+    _check_imports(imports, _grader_modules(profile, interpreter), _zip_modules(files), findings)
+
+
+def _check_imports(
+    imports: dict[str, list[Import]], outside: set[str], own: set[str], findings: Findings
+) -> None:
+    always = {
+        name: [each for each in listed if not (each.optional or each.conditional)]
+        for name, listed in imports.items()
+    }
+    surely_run = reachable(SOLUTION, always.get)
     # Code that extends sys.path can import a folder of the zip by its last name alone.
-    vendored = {module.rpartition(".")[2] for module in own}
-    for name, each in ((file, one) for file, listed in imports.items() for one in listed):
-        top = each.module.partition(".")[0]
-        if not (each.optional or each.module in own or top in outside):
-            certain = name in used and not each.conditional and (top in own or top not in vendored)
-            message = f"{name}:{each.line}: neither the grader nor the zip has {each.module}"
-            findings.add("import", message, certain=certain)
+    vendored = {module.rpartition(".")[2] for module in own} - own
+    missing: dict[tuple[str, bool], list[str]] = {}
+    for name, listed in imports.items():
+        for each in listed:
+            top = each.module.partition(".")[0]
+            if not (each.optional or each.module in own or top in outside):
+                certain = name in surely_run and not each.conditional and top not in vendored
+                module = top if top and top not in own else each.module
+                missing.setdefault((module, certain), []).append(f"{name}:{each.line}")
+    for (module, certain), (first, *others) in missing.items():
+        places = f"{first} and {len(others)} more" if others else first
+        message = f"{places}: neither the grader nor the zip has {module}"
+        findings.add("import", message, certain=certain)
 
 
 def _may_define(tree: ast.Module, name: str) -> bool:

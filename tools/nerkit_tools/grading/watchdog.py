@@ -5,7 +5,9 @@ command that started it is killed.
 """
 
 import contextlib
+import itertools
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -17,8 +19,10 @@ import psutil
 
 from nerkit_tools.grading.isolation import adopt_orphans, leave_network
 
-_TICK_SECONDS = 0.1
-_SCAN_SECONDS = 0.5  # finding children reads every process of the system
+# The solution needs the processor, so the pause between looks grows with the run's age.
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.05, 0.5
+_SCAN_PAUSES = 4  # finding children reads every process of the system, so is done less often
+_MOST_LOG_BYTES = 20 * 10**6
 _EXIT_SECONDS = 3.0  # for a solution that has answered, but does not exit
 
 
@@ -96,7 +100,7 @@ def watch(orders: dict[str, Any]) -> dict[str, Any]:
         # Helpers such as multiprocessing's tracker leave a moment after their parent.
         for _ in range(5):
             leftovers = 0 if broken else len(tree.scan())
-            time.sleep(_TICK_SECONDS if leftovers else 0)
+            time.sleep(0.1 if leftovers else 0)
     finally:
         tree.kill()
     child.wait()
@@ -110,13 +114,16 @@ def _follow(
     child: subprocess.Popen[bytes], tree: Tree, orders: dict[str, Any]
 ) -> tuple[str | None, int]:
     """Wait for the child to end or to break a limit. Return that limit and the peak memory."""
-    deadline, scanned, peak, answered = time.monotonic() + orders["seconds"], 0.0, 0, False
+    started, peak, answered = time.monotonic(), 0, False
+    deadline = started + orders["seconds"]
     parent = psutil.Process(orders["parent"])
-    while child.poll() is None:
+    for look in itertools.count():
         now = time.monotonic()
-        if now - scanned > _SCAN_SECONDS:
-            scanned = now
+        if child.poll() is not None:
+            break
+        if look % _SCAN_PAUSES == 0:
             tree.scan()
+            _trim(Path(orders["log"]))
         peak = max(peak, tree.memory(orders["memory"]))
         if peak > orders["memory"]:
             return "memory", peak
@@ -126,8 +133,18 @@ def _follow(
             return (None if answered else "time"), peak
         if not _is_alive(parent):
             sys.exit(1)
-        time.sleep(_TICK_SECONDS)
+        pause = min(_LONGEST_PAUSE, _SHORTEST_PAUSE + (now - started) / 20)
+        time.sleep(min(pause, deadline - now))
     return None, peak
+
+
+def _trim(log: Path) -> None:
+    """A solution that prints in an endless loop must not fill the disk."""
+    with contextlib.suppress(FileNotFoundError):
+        if log.stat().st_size > _MOST_LOG_BYTES:
+            os.truncate(log, _MOST_LOG_BYTES // 10)
+            with log.open("a") as file:
+                file.write("\n[the log grew too long, and a part was dropped here]\n")
 
 
 def _largest_process() -> int:

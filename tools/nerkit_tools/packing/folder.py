@@ -15,9 +15,11 @@ def template_folder() -> Path:
     return package / "template" if (package / "template").is_dir() else package.parents[1]
 
 
-def source_folder(folder: PathLike = ".") -> Path:
-    """The folder that a zip is made from."""
-    return Path(folder) if is_contest_folder(Path(folder)) else template_folder()
+def zip_settings(folder: PathLike = ".") -> Settings:
+    """A contest folder's settings; anywhere else the project's own, with boundary rules on."""
+    if is_contest_folder(Path(folder)):
+        return Settings.of_folder(Path(folder))
+    return Settings.read(template_folder() / SETTINGS_FILE)
 
 
 def init(folder: PathLike = ".") -> list[Path]:
@@ -29,7 +31,10 @@ def init(folder: PathLike = ".") -> list[Path]:
         for name in (SETTINGS_FILE, SOLUTION)
         if not (folder / name).exists()
     }
-    settings = Settings.of_folder(template_folder() if folder / SETTINGS_FILE in files else folder)
+    new = folder / SETTINGS_FILE in files
+    settings = (
+        Settings.read(template_folder() / SETTINGS_FILE) if new else Settings.of_folder(folder)
+    )
     text = description(settings, notes).encode()
     if not (folder / DESCRIPTION).exists() or (folder / DESCRIPTION).read_bytes() != text:
         files[folder / DESCRIPTION] = text

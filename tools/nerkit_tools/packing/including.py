@@ -6,12 +6,13 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from nerkit import included
 from nerkit.errors import InputError
 from nerkit.files import PathLike, replacing
 from nerkit.formats import read_corpus
 from nerkit.formats.decoding import BOM, read_text
-from nerkit.settings import INCLUDE_FOLDER
-from nerkit_tools.workspace import is_contest_folder
+from nerkit.settings import INCLUDE_FOLDER, Settings
+from nerkit_tools.workspace import folder_settings, is_contest_folder
 
 
 def include(
@@ -30,6 +31,7 @@ def include(
     target = Path(folder) / INCLUDE_FOLDER
     with tempfile.TemporaryDirectory() as scratch:
         names = convert(paths, Path(scratch), types=types, encoding=encoding)
+        refuse_foreign_types(Path(scratch), folder_settings(Path(folder)))
         for name in names:
             with replacing(target / name) as draft:
                 shutil.move(Path(scratch, name), draft)
@@ -60,6 +62,16 @@ def convert(
             else:
                 draft.write_bytes(_corpus(path, types, encoding).encode(errors="backslashreplace"))
     return list(sources)
+
+
+def refuse_foreign_types(extras: Path, settings: Settings) -> None:
+    documents = (document for corpus in included.corpora(extras) for document in corpus)
+    labels = (spans for document in documents for spans in document.annotations.values())
+    if foreign := {span.type for spans in labels for span in spans} - set(settings.profile.types):
+        raise InputError(
+            f"an included corpus has types that the contest lacks, such as {min(foreign)!r}; "
+            f"include it with --types {','.join(settings.profile.types)}"
+        )
 
 
 def _name(path: Path) -> str:

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import nerkit
-from nerkit import included
 from nerkit.errors import InputError
 from nerkit.files import PathLike, replacing
 from nerkit.settings import INCLUDE_FOLDER, SETTINGS_FILE, Settings
@@ -17,9 +16,10 @@ from nerkit_tools.grading.imports import Import, imports_of, parse, reachable
 from nerkit_tools.grading.interpreter import choose_interpreter
 from nerkit_tools.grading.rules import DESCRIPTION, SOLUTION, inspect_zip
 from nerkit_tools.packing.description import description, read_notes
-from nerkit_tools.packing.folder import source_folder, template_folder
-from nerkit_tools.packing.including import convert
+from nerkit_tools.packing.folder import init, template_folder, zip_settings
+from nerkit_tools.packing.including import convert, refuse_foreign_types
 from nerkit_tools.packing.portable import portable_settings
+from nerkit_tools.workspace import is_contest_folder
 
 log = logging.getLogger(__name__)
 Contents = dict[str, Path | bytes]  # by name in the zip
@@ -39,19 +39,21 @@ def pack(
     ``include`` names word lists, corpora and a model, read with ``types`` and ``encoding``.
     A zip that breaks a rule of ``settings.profile`` is not written.
     """
-    output, source, include = Path(output), source_folder(folder), list(include)
+    output, source = Path(output), Path(folder)
     if output.suffix.lower() != ".zip":
         raise InputError(f"{output}: the zip's name must end in .zip")
     if output.resolve().is_relative_to((source / "resources").resolve()):
         raise InputError(f"{output} would be packed into the next zip; write it outside resources/")
-    settings = settings or Settings.of_folder(source)
+    settings, notes = settings or zip_settings(source), read_notes(source / DESCRIPTION)
     with tempfile.TemporaryDirectory() as scratch:
+        if not is_contest_folder(source):
+            init(source := Path(scratch, "stock"))
         extras = Path(scratch, "include")
         if (own := Path(settings.include or source / INCLUDE_FOLDER)).is_dir() or settings.include:
             shutil.copytree(own, extras)
         convert(include, extras, types=types, encoding=encoding)
-        _refuse_foreign_types(extras, settings)
-        contents = _contents(source, extras, settings, read_notes(Path(folder, DESCRIPTION)))
+        refuse_foreign_types(extras, settings)
+        contents = _contents(source, extras, settings, notes)
         with replacing(output) as draft:
             _write(contents, draft)
             _refuse_broken(draft, settings)
@@ -119,16 +121,6 @@ def _write(contents: Contents, path: Path) -> None:
             entry.create_system, entry.external_attr = 3, 0o100644 << 16
             data = content if isinstance(content, bytes) else content.read_bytes()
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED, 9)
-
-
-def _refuse_foreign_types(extras: Path, settings: Settings) -> None:
-    documents = (document for corpus in included.corpora(extras) for document in corpus)
-    labels = (spans for document in documents for spans in document.annotations.values())
-    if foreign := {span.type for spans in labels for span in spans} - set(settings.profile.types):
-        raise InputError(
-            f"an included corpus has types that the contest lacks, such as {min(foreign)!r}; "
-            f"include it with --types {','.join(settings.profile.types)}"
-        )
 
 
 def _refuse_broken(draft: Path, settings: Settings) -> None:

@@ -18,7 +18,7 @@ from nerkit_tools.grading.exam import Exam
 from nerkit_tools.grading.interpreter import choose_interpreter
 from nerkit_tools.grading.verdict import Verdict
 from nerkit_tools.history import History, ScoredText, Submission, corpus_hash, file_hash
-from nerkit_tools.packing.folder import source_folder
+from nerkit_tools.packing.folder import zip_settings
 from nerkit_tools.packing.pack import pack
 from nerkit_tools.submitting.uploads import find_submission, last_upload, refuse_when_spent
 
@@ -52,7 +52,7 @@ def submit(
     ``profile`` may tighten the limits of the check. With ``rerun``, the last upload is graded
     again when the corpora have changed since, as the server would do. Nothing is sent anywhere.
     """
-    settings, history = settings or Settings.of_folder(source_folder(folder)), History(folder)
+    settings, history = settings or zip_settings(folder), History(folder)
     profile = profile or settings.profile
     if profile.minutes > settings.profile.minutes or profile.memory_gb > settings.profile.memory_gb:
         raise InputError("a submission cannot be checked under looser limits than the contest's")
