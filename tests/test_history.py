@@ -27,6 +27,12 @@ def test_a_run_comes_back_as_recorded(tmp_path):
     assert History(tmp_path).texts(run.id) == TEXTS
 
 
+def test_a_corpus_comes_back_with_its_annotators(tmp_path):
+    History(tmp_path).keep_corpus(sample_corpus())
+    assert History(tmp_path).corpus(corpus_hash(sample_corpus())) == sample_corpus()
+    assert History(tmp_path).corpus(corpus_hash(sample_gold())) == []
+
+
 def test_a_submission_keeps_its_zip(tmp_path):
     history, source = History(tmp_path), tmp_path / "a.zip"
     source.write_bytes(b"first")
@@ -88,6 +94,7 @@ def test_format_1_still_opens(tmp_path):
     shutil.copy(Path(__file__).parent / "fixtures" / "history-1.sqlite", history.path)
     cv, _ = history.runs()
     assert score_texts(history.texts(cv.id)) == cv.score
+    assert corpus_hash(history.corpus(cv.corpus_hash)) == cv.corpus_hash
     assert [entry.server_score for entry in history.submissions()] == [50.0]
     assert history.record("check").id == 3
 

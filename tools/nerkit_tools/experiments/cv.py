@@ -95,6 +95,7 @@ def cross_validate(
         fitting = _TRAINING_SHARE * budget / math.ceil(len(parts) / workers)
         minutes = settings.minutes or max(0.01, min(round(fitting, 2), settings.profile.minutes))
         settings = settings.changed(minutes=minutes)
+        history.keep_corpus(documents)
         run = stack.enter_context(_claimed_run(history, documents, settings, parts))
         waiting = [fold for fold in parts if str(fold.number) not in run.details["folds"]]
         _announce(run, settings, parts, math.ceil(len(waiting) / workers))

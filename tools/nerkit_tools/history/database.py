@@ -15,6 +15,7 @@ _TABLES = (
         corpus_hash TEXT NOT NULL, score TEXT, seconds REAL, peak_memory INTEGER,
         details TEXT NOT NULL)""",
     "texts (hash TEXT PRIMARY KEY, text BLOB NOT NULL)",
+    "corpora (hash TEXT PRIMARY KEY, documents TEXT NOT NULL)",
     """predictions (run INTEGER NOT NULL REFERENCES runs, text TEXT NOT NULL REFERENCES texts,
         name TEXT NOT NULL, fold INTEGER, reference TEXT NOT NULL, predicted TEXT NOT NULL,
         confidences TEXT NOT NULL)""",
