@@ -11,10 +11,13 @@ from typing import Hashable, Iterable, NamedTuple, Sequence
 
 import numpy as np
 
+from nerkit.annotators.rates import joint
 from nerkit.documents import Document, LabelledText
 from nerkit.text.bio import TagSet
 from nerkit.text.spans import Span
 from nerkit.text.tokens import plain, tokenize, zero_digits
+
+_PAIRED = frozenset('«»„“”"()[]')
 
 
 class Ranges(NamedTuple):
@@ -28,7 +31,7 @@ class Ranges(NamedTuple):
         return Ranges(self.first[rows], self.stop[rows], self.kind[rows])
 
 
-def numbered(values: Iterable[Hashable]) -> np.ndarray:
+def _numbered(values: Iterable[Hashable]) -> np.ndarray:
     """Equal values get equal numbers, in order of appearance."""
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int64)
@@ -70,17 +73,19 @@ class Corpus:
     def _describe_tokens(self) -> None:
         words = ["", *(word for tokens in self.tokens for word in (*tokens.words, ""))]
         gaps = ["", *(gap for tokens in self.tokens for gap in (*tokens.gaps, "\n"))]
-        forms = numbered(words)
+        forms = _numbered(words)
         spellings = [word and plain(word) for word in dict.fromkeys(words)]
         folded = [zero_digits(word.lower()) for word in spellings]
-        self.words = words
         self.blank = forms == 0
-        self.word = numbered(folded)[forms]
-        self.stem = numbered(word[: max(4, min(6, len(word) - 2))] for word in folded)[forms]
-        self.ending = numbered(word[-3:] for word in folded)[forms]
-        self.shape = numbered(map(_shape, spellings))[forms]
-        self.short = np.array([len(word) <= 2 for word in spellings])[forms]
-        self.letters = np.array([word.isalpha() for word in spellings])[forms]
+        self.word = _numbered(folded)[forms]
+        self.stem = _numbered(word[: max(4, min(6, len(word) - 2))] for word in folded)[forms]
+        self.ending = _numbered(word[-3:] for word in folded)[forms]
+        self.shape = _numbered(map(_shape, spellings))[forms]
+        # Words this short are mostly prepositions and articles, whatever their case.
+        self.particle = np.array([len(word) <= 2 and word.isalpha() for word in spellings])[forms]
+        self.paired = np.array([word in _PAIRED for word in spellings])[forms]
+        mentions = joint(self.text_of, self.stem, self.shape)
+        self.repeated = np.unique(mentions, return_index=True)[1][mentions] < np.arange(self.size)
         # What lies before each token: nothing, a space or a line break.
         self.gap = np.array([2 if "\n" in gap else bool(gap) for gap in gaps], np.int64)
         self.gap[self.offsets[:-1]] = 2

@@ -30,9 +30,9 @@ def merge(
     tagger must not have trained on the text it speaks of. Only ``habits`` listens to it.
     """
     method = (settings or MergeSettings()).method
-    if method not in ("habits", "dawid-skene") and not is_settled(documents):
+    if method not in ("habits", "dawid-skene"):
         return [vote(document, method) for document in documents]
-    documents = documents if is_settled(documents) else usable(documents)
+    documents = usable(documents)
     if is_settled(documents):
         return [LabelledText.certain(document.text, as_given(document)) for document in documents]
 
@@ -47,13 +47,12 @@ def merge(
 
 def needs_voice(documents: Sequence[Document], settings: MergeSettings) -> bool:
     """Whether a tagger's opinion could change the merged labels."""
-    return settings.method == "habits" and not (
-        is_settled(documents) or is_settled(usable(documents))
-    )
+    return settings.method == "habits" and not is_settled(usable(documents))
 
 
 def reference(documents: Sequence[Document]) -> list[frozenset[Span]]:
     """What stands for gold when a corpus is scored against. No setting or tagger affects it."""
+    documents = usable(documents)
     if is_settled(documents):
         return [as_given(document) for document in documents]
     return [frozenset(best_spans(labelled)) for labelled in merge(documents)]

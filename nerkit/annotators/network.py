@@ -1,11 +1,10 @@
-"""A network with one hidden layer. Merging is NumPy alone, and scikit-learn's takes no soft labels."""
+"""A network with one hidden layer. The one in scikit-learn takes no soft labels."""
 
 from __future__ import annotations
 
 from typing import Callable
 
 import numpy as np
-from nerkit.annotators.behaviour import X
 
 _HIDDEN = 48
 _LEARNING_RATE = 0.005
@@ -14,7 +13,6 @@ _STEPS = 500
 
 class Network:
     def __init__(self, inputs: int, outputs: int, random: np.random.Generator) -> None:
-        _HIDDEN = X.get("h", 48)
         self._weights = [
             random.normal(0, inputs**-0.5, (inputs, _HIDDEN)).astype(np.float32),
             np.zeros(_HIDDEN, np.float32),
@@ -42,7 +40,7 @@ class Network:
             errors = errors_of(batch, hidden @ second + second_bias)
             back = errors @ second.T * (hidden > 0)
             slopes = (inputs.T @ back, back.sum(axis=0), hidden.T @ errors, errors.sum(axis=0))
-            rate = X.get("lr", _LEARNING_RATE) * (1 - step / len(batches))
+            rate = _LEARNING_RATE * (1 - step / len(batches))
             for weights, square, slope in zip(self._weights, squares, slopes):
                 square += (slope * slope + 1e-8 - square) / min(step + 1, 100)
                 weights -= rate * slope / np.sqrt(square + 1e-4)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Sequence
+from typing import NamedTuple, Sequence
 
 import numpy as np
 
@@ -20,30 +20,38 @@ def joint(*columns: np.ndarray) -> np.ndarray:
     return (np.bincount(key) > 0).cumsum()[key] - 1
 
 
-def outcome_chances(
-    base: np.ndarray, groupings: Sequence[np.ndarray], outcomes: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
-    """The chance of each row's outcome, under a log-linear model fitted to the weighted rows.
+class Choice(NamedTuple):
+    """A log-linear model of a choice among a few outcomes, with one row for each time it is made.
 
-    ``base`` is [outcomes, rows]: the odds believed beforehand. Each grouping, coarse ones first,
-    multiplies them by the ratio of what its groups did to what was expected of them.
+    Each grouping multiplies the odds by the ratio of what its groups did to what was expected of
+    them (iterative proportional fitting, with a gamma prior on each factor).
     """
-    rows = np.flatnonzero(weights > 0.01)
-    odds, weight = base[:, rows], weights[rows]
-    fits = []
-    for grouping in groupings:
-        groups, count = grouping[rows], int(grouping.max(initial=0)) + 1
-        seen = np.bincount(outcomes[rows] * count + groups, weight, len(base) * count)
-        fits.append((groups, seen.reshape(-1, count), np.ones((len(base), count), np.float32)))
-    for _ in range(_SWEEPS):
-        for groups, seen, factors in fits:
-            shares = odds * (weight / odds.sum(axis=0))
-            expected = np.stack([np.bincount(groups, share, seen.shape[1]) for share in shares])
-            step = ((seen + _SHRINKAGE) / (expected + _SHRINKAGE * factors)).astype(np.float32)
-            factors *= step
-            odds *= step.take(groups, axis=1)
 
-    odds = base.copy()
-    for grouping, (_, _, factors) in zip(groupings, fits):
-        odds *= factors.take(grouping, axis=1)
-    return odds[outcomes, np.arange(len(outcomes))] / odds.sum(axis=0)
+    odds: np.ndarray  # [outcomes, rows]: believed beforehand
+    groupings: Sequence[np.ndarray]  # each row's group; coarse groupings first
+    outcomes: np.ndarray
+
+    def log_chances(self, weights: np.ndarray) -> np.ndarray:
+        """Fit to the weighted rows, and give the log chance of every row's own outcome."""
+        odds = self.odds.astype(np.float32)
+        for grouping, factors in zip(self.groupings, self._factors(weights)):
+            odds *= factors.take(grouping, axis=1)
+        chances = odds[self.outcomes, np.arange(len(weights))] / odds.sum(axis=0)
+        return np.log(np.maximum(chances, 1e-30, dtype=np.float64))
+
+    def _factors(self, weights: np.ndarray) -> list[np.ndarray]:
+        rows = np.flatnonzero(weights > 0.01)
+        odds, weights = self.odds.take(rows, axis=1).astype(np.float32), weights[rows]
+        fits = []
+        for grouping in self.groupings:
+            groups, count = grouping[rows], int(grouping.max(initial=0)) + 1
+            seen = np.bincount(self.outcomes[rows] * count + groups, weights, len(odds) * count)
+            fits.append((groups, seen.reshape(-1, count), np.ones((len(odds), count), np.float32)))
+        for _ in range(_SWEEPS):
+            for groups, seen, factors in fits:
+                shares = odds * (weights / odds.sum(axis=0))
+                expected = np.stack([np.bincount(groups, each, seen.shape[1]) for each in shares])
+                step = ((seen + _SHRINKAGE) / (expected + _SHRINKAGE * factors)).astype(np.float32)
+                factors *= step
+                odds *= step.take(groups, axis=1)
+        return [factors for _, _, factors in fits]

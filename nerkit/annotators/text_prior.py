@@ -15,7 +15,6 @@ from scipy import sparse, special
 from nerkit.annotators.corpus import Corpus, Ranges
 from nerkit.annotators.network import Network
 from nerkit.annotators.rates import joint
-from nerkit.annotators.behaviour import X
 
 _WINDOW = np.arange(-1, 2)
 _EPOCHS = 2
@@ -55,7 +54,7 @@ class Hazards(NamedTuple):
 class TextPrior:
     def __init__(self, corpus: Corpus, voice: np.ndarray | None = None) -> None:
         """``voice`` is a tagger's [tokens, tags] probabilities, which become further inputs."""
-        self._corpus = corpus
+        self._blank = corpus.blank
         word, stem = corpus.word, corpus.stem
         shape = joint(corpus.shape, corpus.gap)
         cased = joint(stem, corpus.shape)
@@ -67,13 +66,12 @@ class TextPrior:
             joint(cased, np.roll(cased, -1)),
             joint(np.roll(word, 1), shape),
             joint(np.roll(word, -1), shape),
-            joint(np.roll(shape, 2), np.roll(shape, 1), shape, np.roll(shape, -1), np.roll(shape, -2)),
+            joint(*(np.roll(shape, step) for step in range(-2, 3))),
         ]
         # Each pair: the tokens to pool labels over, and those among them to leave out.
         self._pools = [(_Pool(key), _Pool(joint(corpus.text_of, key))) for key in keys]
         alone = _Pool(np.arange(corpus.size))
         self._pools.append((_Pool(joint(corpus.text_of, stem)), alone))
-        if X.get("ds"): self._pools.append((_Pool(joint(corpus.text_of, np.roll(shape, 1), shape, np.roll(shape, -1))), alone))
         fixed = [np.eye(key.max() + 1, dtype=np.float32)[key] for key in (corpus.shape, corpus.gap)]
         if voice is not None:
             fixed += [voice, np.log(np.maximum(voice, 1e-5)) / 5 + 1]
@@ -95,7 +93,9 @@ class TextPrior:
         openings = np.concatenate([shares[:, :1], shares[:, 1::2]], axis=1)
         going_on = shares[:, 2::2]
         held = np.roll(shares[:, 1::2] + going_on, 1, axis=0)
-        easy = (shares[:, 0] > 0.99) & (held.sum(axis=1) < 0.01) & (self._inputs[:, 1:width].max(axis=1) < 0.1) & (self._inputs[:, 0] > 0.7)
+        # Easy: no entity here or just before, nor wherever else this word stands.
+        easy = (shares[:, 0] > 0.99) & (held.sum(axis=1) < 0.01)
+        easy &= (self._inputs[:, 0] > 0.7) & (self._inputs[:, 1:width].max(axis=1) < 0.1)
         weights = np.where(easy, 1 / _EASY_SHARE, 1).astype(np.float32)[:, None]
 
         def errors(rows: np.ndarray, scores: np.ndarray) -> np.ndarray:
@@ -106,14 +106,12 @@ class TextPrior:
 
         drawn = [
             self._random.permutation(np.flatnonzero(self._random.random(size) * weights[:, 0] < 1))
-            for _ in range(X.get("ep", _EPOCHS))
+            for _ in range(_EPOCHS)
         ]
         self._network.train(np.concatenate(drawn), self._window, errors)
         blocks = np.array_split(np.arange(size), size // 2048 + 1)
         scores = np.concatenate([self._network.scores(self._window(rows)) for rows in blocks])
-        blank = self._corpus.blank
-        scores[blank] = -30
-        scores[blank, 0] = 0
+        scores[self._blank] = [0] + [-30] * (width - 1)  # no entity reaches beyond its text
         return Hazards(
             special.log_softmax(scores[:, : kinds + 1], axis=1),
             -np.logaddexp(0, -scores[:, kinds + 1 :]),
@@ -121,7 +119,9 @@ class TextPrior:
         )
 
     def _window(self, rows: np.ndarray) -> np.ndarray:
-        return self._inputs.take(rows[:, None] + _WINDOW, axis=0, mode="clip").reshape(len(rows), -1)
+        return self._inputs.take(rows[:, None] + _WINDOW, axis=0, mode="clip").reshape(
+            len(rows), -1
+        )
 
 
 class _Pool:

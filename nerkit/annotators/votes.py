@@ -16,6 +16,8 @@ def vote(document: Document, method: str) -> LabelledText:
     """Keep what at least half, any or all of the annotators gave. Votes settle overlaps."""
     votes = Counter(span for spans in document.annotations.values() for span in spans)
     voters = len(document.annotations)
+    if len(set(document.annotations.values())) <= 1:
+        return LabelledText.certain(document.text, votes)
     needed = {"majority": voters / 2, "union": 1, "intersection": voters}[method]
     return LabelledText.certain(
         document.text, _strongest((span for span in votes if votes[span] >= needed), votes)
