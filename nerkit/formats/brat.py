@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from pathlib import Path
 from typing import Iterable, NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from nerkit.documents import Document
 from nerkit.errors import InputError
 from nerkit.formats.decoding import BOM, read_text
-from nerkit.formats.offsets import Mention, locate
+from nerkit.formats.offsets import PROBABLY_CHARACTERS, Mention, locate
 from nerkit.formats.records import ANNOTATOR_PREFIX, GOLD, TAGGER, Tally, one_word, readings
 from nerkit.text.spans import Span
 
@@ -49,7 +49,8 @@ def read_entities(
                 tally["discontinuous spans left out"] += 1
                 continue
             names.append(name)
-            mentions.append(Mention(edges[0], edges[-1], kind, (quoted or "").strip(), place))
+            quoted = quoted and quoted.strip("\t")
+            mentions.append(Mention(edges[0], edges[-1], unquote(kind), quoted, place))
         elif note := _NOTE.fullmatch(line):
             notes.setdefault(note[1], []).append(note[2].strip())
         elif _OTHER.match(line):
@@ -60,7 +61,7 @@ def read_entities(
                 f"got {line!r:.60}"
             )
     tally["notes left out"] += sum(map(len, notes.values()))
-    spans = locate(text, mentions, tally)
+    spans = locate(text, mentions, tally, PROBABLY_CHARACTERS)
     return [BratEntity(span, tuple(notes.get(name, ()))) for name, span in zip(names, spans)]
 
 
@@ -84,7 +85,7 @@ def write(documents: Iterable[Document], folder: Path, tally: Tally) -> None:
             name = _file_name(document.id)
             _create(homes[who] / f"{name}.txt", document.text)
             if who is not None:
-                spans = [span._replace(type=one_word(span.type, tally)) for span in spans]
+                spans = [span._replace(type=one_word(span.type)) for span in spans]
                 kinds.update(span.type for span in spans)
                 lines = (_line(number, span, document.text) for number, span in enumerate(spans, 1))
                 _create(homes[who] / f"{name}.ann", "".join(lines))

@@ -18,7 +18,7 @@ from nerkit.formats.records import UNNAMED, Record
 
 DOCUMENT_START = "-DOCSTART-"
 _TAG = re.compile(r"O|([BIESLU])[-_](\S+)")
-_COMMENT = re.compile(r"#\s*[\w.]+(?: \w+)? ?[=:]")
+_COMMENT = re.compile(r"# [\w.]+(?: \w+)? ?[=:] ")
 
 
 class _Row(NamedTuple):
@@ -99,7 +99,7 @@ def _record(header: _Row | None, sentences: list[list[_Row]]) -> Record:
         for row in sentence:
             details = _details(row) if "id" in about else {}
             token, tag = row.columns[0], row.columns[-1]
-            prefix, kind = tag[0], tag[2:] or None
+            prefix, kind = tag[0], unquote(tag[2:]) or None
             if kind:
                 start = at - _margin(details, "lead", row)
                 end = at + len(token) + _margin(details, "trail", row)

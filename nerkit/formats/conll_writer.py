@@ -40,7 +40,7 @@ def _reading(
         if first >= stop:
             tally["spans of nothing but spaces left out"] += 1
             continue
-        kind = one_word(span.type, tally)
+        kind = one_word(span.type)
         adjacent = first > 0 and tags[first - 1][2:] == kind
         tags[first:stop] = [f"{mark}-{kind}" for mark in _marks(stop - first, adjacent, scheme)]
         breaks.difference_update(starts[first + 1 : stop])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from pathlib import Path
-from typing import Iterator, TextIO
+from typing import Any, Iterator, TextIO
 
 from nerkit.errors import InputError
 from nerkit.files import PathLike
@@ -13,6 +13,7 @@ BOM = "\ufeff"
 MAX_CHARACTERS = 50_000_000  # in one text file or one record
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1251", "cp1252", "koi8_r"]
 _SAMPLE_BYTES = 1 << 20
+_MAX_CHAOS = 0.2  # any bytes decode as some code page; damaged UTF-8 must not
 _ADVICE = "if it is text, name its encoding with --encoding"
 
 
@@ -46,8 +47,12 @@ def _detected(path: Path) -> str:
     if len(sample) == _SAMPLE_BYTES:
         sample = sample.rstrip(bytes(range(128, 256)))  # do not end inside a character
     matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    # However odd its text looks, valid UTF-8 is no accident.
-    ranked = sorted(matches, key=lambda match: "utf_8" not in match.could_be_from_charset)
-    if not ranked:
+    # However odd its text looks, valid Unicode is no accident.
+    ranked = sorted(matches, key=lambda match: not _is_unicode(match))
+    if not ranked or (ranked[0].chaos > _MAX_CHAOS and not _is_unicode(ranked[0])):
         raise InputError(f"{path}: not text in a known encoding; {_ADVICE}")
     return ranked[0].encoding
+
+
+def _is_unicode(match: Any) -> bool:
+    return any(name.startswith("utf") for name in match.could_be_from_charset)

@@ -6,7 +6,8 @@ from typing import Any, Iterable, Iterator
 
 from nerkit.documents import Document
 from nerkit.errors import InputError
-from nerkit.formats.offsets import CHARACTERS, UTF16, Mention, has_astral, in_utf16, locate
+from nerkit.formats.counting import other_countings
+from nerkit.formats.offsets import CHARACTERS, PROBABLY_CHARACTERS, UTF16, Mention, in_utf16, locate
 from nerkit.formats.records import GOLD, UNNAMED, Tally, readings
 from nerkit.text.spans import Span
 
@@ -84,11 +85,10 @@ def _first(fields: dict[str, Any], names: tuple[str, ...]) -> Any:
 
 
 def _units(fields: dict[str, Any]) -> str | None:
-    if "questionid" in fields:
-        return CHARACTERS
     # doccano adds "Comments" to what it exports, and passes an imported "offsets" through.
-    stated = fields.get("offsets")
-    return stated if stated in (CHARACTERS, UTF16) and "comments" not in fields else None
+    if fields.get("offsets") in (CHARACTERS, UTF16) and "comments" not in fields:
+        return fields["offsets"]
+    return PROBABLY_CHARACTERS if "questionid" in fields else None
 
 
 def _by_user(
@@ -126,7 +126,7 @@ def contest_records(documents: Iterable[Document]) -> Iterator[dict[str, Any]]:
                 "userId": who,
                 "text": document.text,
                 "entities": [span._asdict() for span in spans],
-                **_confidence_field(document, spans),
+                **_extras(document, spans, CHARACTERS),
             }
 
 
@@ -135,18 +135,18 @@ def line_records(documents: Iterable[Document], units: str) -> Iterator[dict[str
         for who, spans in readings(document):
             record: dict[str, Any] = {"id": document.id, "text": document.text}
             if who is not None:
-                record["label"] = spans
+                record["label"] = in_utf16(document.text, spans) if units == UTF16 else spans
             if who not in (None, GOLD):
                 record["user"] = who
-            if spans and has_astral(document.text):
-                record["offsets"] = units
-                record["label"] = in_utf16(document.text, spans) if units == UTF16 else spans
-            yield {**record, **_confidence_field(document, spans)}
+            yield {**record, **_extras(document, spans, units)}
 
 
-def _confidence_field(document: Document, spans: list[Span]) -> dict[str, Any]:
-    """Confidences stand beside the entities, which the contest's loader reads as three values."""
+def _extras(document: Document, spans: list[Span], units: str) -> dict[str, Any]:
+    """These stand beside the entities, which the contest's loader reads as three values."""
+    extras: dict[str, Any] = {}
+    if spans and any(other_countings(document.text)):
+        extras["offsets"] = units
     values = [document.confidences.get(span) for span in spans]
-    if all(value is None for value in values):
-        return {}
-    return {"confidences": [None if value is None else float(value) for value in values]}
+    if any(value is not None for value in values):
+        extras["confidences"] = [None if value is None else float(value) for value in values]
+    return extras

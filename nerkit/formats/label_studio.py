@@ -30,7 +30,7 @@ def read_task(task: dict[str, Any], place: str, tally: Tally) -> Document:
     confidences: dict[Span, float] = {}
     for who, annotation in _annotations(task, place, tally):
         pairs = list(_mentions(annotation, f"{place}, annotator {who!r:.40}", tally))
-        spans = locate(text, [mention for mention, _ in pairs], tally, None)
+        spans = locate(text, [mention for mention, _ in pairs], tally)
         tally["earlier annotations by the same annotator left out"] += who in found
         found[who] = frozenset(spans)
         for span, (_, score) in zip(spans, pairs):

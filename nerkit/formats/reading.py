@@ -6,10 +6,11 @@ import contextlib
 import dataclasses
 import hashlib
 import sqlite3
+from collections import Counter
 from pathlib import Path
 from typing import Iterable, Iterator, Mapping
 
-from nerkit.documents import Document
+from nerkit.documents import Document, fingerprint
 from nerkit.errors import InputError
 from nerkit.files import PathLike
 from nerkit.formats.records import ANNOTATOR_PREFIX, GOLD, UNNAMED, Record, Tally
@@ -54,6 +55,7 @@ def read_corpus(
     for document in corpus:
         for spans in document.annotations.values():
             tally["nested or overlapping spans kept"] += len(spans) - len(outermost(spans))
+    _count_lookalike_types(corpus, tally)
     tally.warn(path)
     return corpus
 
@@ -148,16 +150,35 @@ def _refuse_second_reading(known: Document, new: Mapping[str, frozenset[Span]], 
             )
 
 
+def _type_counts(corpus: list[Document]) -> Counter[str]:
+    return Counter(
+        s.type for document in corpus for ss in document.annotations.values() for s in ss
+    )
+
+
+def _count_lookalike_types(corpus: list[Document], tally: Tally) -> None:
+    """A stray "Person" among "PERSON" would be scored as a type of its own."""
+    usual: dict[str, str] = {}
+    odd = [
+        (kind, first, count)
+        for kind, count in _type_counts(corpus).most_common()
+        if (first := usual.setdefault(fingerprint(kind), kind)) != kind
+    ]
+    if odd:
+        example = f"{odd[0][0]!r:.40} beside {odd[0][1]!r:.40}"
+        tally[f"spans kept under a look-alike type, such as {example}"] = sum(o[2] for o in odd)
+
+
 def _of_types(
     corpus: list[Document], wanted: set[str], path: PathLike, tally: Tally
 ) -> list[Document]:
-    kinds = [s.type for document in corpus for ss in document.annotations.values() for s in ss]
+    kinds = _type_counts(corpus)
     if kinds and wanted.isdisjoint(kinds):
         raise InputError(
             f"{path} has no entity of type {' or '.join(sorted(wanted))}; "
-            f"its types are {sorted(set(kinds))!r:.400}"
+            f"its types are {sorted(kinds)!r:.400}"
         )
-    tally["spans of other types left out"] += sum(kind not in wanted for kind in kinds)
+    tally["spans of other types left out"] += sum(kinds[k] for k in kinds.keys() - wanted)
     absent = sorted(wanted.difference(kinds))
     tally[f"types asked for but absent ({', '.join(absent)})"] += len(absent)
     return [

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import logging
+import re
 from typing import Counter, Iterable, NamedTuple
+from urllib.parse import quote
 
 from nerkit.documents import Document
 from nerkit.text.spans import Span
@@ -39,8 +41,6 @@ def readings(document: Document) -> Iterable[tuple[str | None, list[Span]]]:
     return [(who, sorted(spans)) for who, spans in document.annotations.items()]
 
 
-def one_word(kind: str, tally: Tally) -> str:
-    """A type's name for a format whose fields are parted by spaces."""
-    name = "_".join(kind.split())
-    tally["spans whose type got _ for its spaces"] += name != kind
-    return name
+def one_word(kind: str) -> str:
+    """A type's name for a format whose fields are parted by spaces; ``unquote`` undoes it."""
+    return re.sub(r"[\s%]", lambda match: quote(match[0]), kind)

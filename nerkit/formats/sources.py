@@ -90,6 +90,8 @@ def _read_file(path: Path, encoding: str | None, tally: Tally) -> Iterator[Recor
     with open_text(path, encoding) as file:
         head, encoding = file.read(4000), file.encoding
         file.seek(0)
+        if suffix in _JSON_SUFFIXES + CONLL_SUFFIXES and not head.strip(f"{BOM} \r\n"):
+            raise InputError(f"{path}: the file is empty")
         if suffix in _JSON_SUFFIXES or _JSON_START.match(head):
             for value, place in read_values(file, str(path)):
                 is_task = label_studio.is_task(value)

@@ -47,6 +47,7 @@ def write_report(
         shown = _chosen(history, run)
         texts = [_of_types(text, types) for text in history.texts(shown.id)]
         metric = shown.score.metric if shown.score else metric
+        documents = history.corpus(shown.corpus_hash)
         title = f"Run {shown.id}: {shown.kind} of {shown.label}"
     if corpus is not None:
         documents = read_corpus(corpus, types=types, encoding=encoding)

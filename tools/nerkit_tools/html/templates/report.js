@@ -28,7 +28,7 @@ function article(heading, text, marks) {
     open = open.filter((mark) => mark.end > start);
     while (waiting.at(-1)?.start === start) open.push(waiting.pop());
     if (!open.length) return body.append(slice(start, end));
-    const top = open.find((mark) => mark.loud) ?? open[0];
+    const top = open.find((m) => m.loud && m.style !== "underlined") ?? open.find((m) => m.loud) ?? open[0];
     const styles = open.filter((mark) => mark.colour === top.colour).map((mark) => mark.style);
     const piece = element("span", slice(start, end), [top.colour, ...styles].join(" "));
     piece.title = [...new Set(open.map((mark) => mark.title))].join("\n");
