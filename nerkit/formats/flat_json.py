@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any, Iterable, Iterator
 
 from nerkit.documents import Document
@@ -58,19 +59,26 @@ def identifier(value: Any, role: str, place: str) -> str:
 
 def mention(entity: Any, place: str) -> Mention:
     """Read an entity by its keys where they are the usual ones, and by order otherwise."""
+    values = entity
     if isinstance(entity, dict):
-        fields = _normal(entity)
-        start, end, kind = _first(fields, _START), _first(fields, _END), _first(fields, _TYPE)
-        if start is not None and end is not None:
-            if kind is None:
-                others = [fields[key] for key in fields if key not in _START + _END + _QUOTE]
-                kind = others[0] if len(others) == 1 else None
-            quote = _first(fields, _QUOTE)
+        values = list(entity.values())
+        if keys := _entity_keys(tuple(entity)):
+            start, end, kind, quote = map(entity.get, keys)
             return Mention(start, end, kind, quote if isinstance(quote, str) else None, place)
-    values = list(entity.values()) if isinstance(entity, dict) else entity
     if not isinstance(values, list) or len(values) != 3:
         raise InputError(f"{place}: expected start, end and type, got {entity!r:.80}")
     return Mention(values[0], values[1], values[2], None, place)
+
+
+@functools.lru_cache(maxsize=64)
+def _entity_keys(keys: tuple[str, ...]) -> tuple[str | None, ...] | None:
+    """The keys of start, end, type and quote, if the first two have usual names."""
+    names = _normal({key: key for key in keys})
+    start, end, kind, quote = (_first(names, usual) for usual in (_START, _END, _TYPE, _QUOTE))
+    others = [key for key in keys if key not in (start, end, quote)]
+    if kind is None and len(others) == 1:
+        kind = others[0]
+    return (start, end, kind, quote) if start and end else None
 
 
 def _normal(value: dict[str, Any]) -> dict[str, Any]:

@@ -37,7 +37,12 @@ def locate(
 
     How offsets were counted is settled by quotes, else by ``units``, else by word boundaries.
     """
-    given = [m._replace(start=_whole(m.start), end=_whole(m.end)) for m in mentions]
+    given = [
+        m
+        if type(m.start) is type(m.end) is int
+        else Mention(_whole(m.start), _whole(m.end), *m[2:])
+        for m in mentions
+    ]
     if any(mention.quote for mention in given):
         found = _by_quotes(text, given)
     elif units in (CHARACTERS, UTF16):

@@ -11,6 +11,7 @@ from nerkit_tools.cli import main
 from nerkit_tools.corpora.highlighting import highlighted
 from nerkit_tools.corpora.tagging import tag_files
 from nerkit_tools.sample import sample_corpus
+from test_parallel import cluster  # noqa: F401 (a fixture)
 
 import nerkit
 from nerkit.annotators import reference
@@ -139,6 +140,15 @@ def test_two_jobs_write_what_one_does():
     tag_files("model", inputs, "two.json", jobs=2)
     assert Path("one.json").read_bytes() == Path("two.json").read_bytes()
     assert len(read_corpus("two.json")) == 600
+
+
+def test_a_cluster_tags_every_text_though_a_worker_is_killed(cluster):  # noqa: F811
+    address, workers = cluster
+    inputs = many_texts(3000)
+    tag_files("model", inputs, "here.json")
+    tag_files("model", inputs, "there.json", cluster=address, on_text=lambda _: workers[0].kill())
+    assert workers[0].wait(5) != 0
+    assert Path("here.json").read_bytes() == Path("there.json").read_bytes()
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])

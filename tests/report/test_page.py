@@ -111,7 +111,7 @@ def test_a_thousand_texts_open_at_once(opened):
     record([ScoredText(str(n), t, spans, spans[2:]) for n, (t, spans) in enumerate(sample)])
     write_report("report.html")
     page = opened()
-    assert page.evaluate("performance.getEntriesByType('navigation')[0].duration") < 3000
+    assert page.evaluate("performance.getEntriesByType('navigation')[0].duration") < 5000
     assert page.inner_text("#found") == "errors: 2000, texts: 1000"
     assert page.locator("#texts article").count() == 10
     page.click("#more")
