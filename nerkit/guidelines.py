@@ -1,4 +1,4 @@
-"""The contest's written boundary rules, for Russian. Each is an explicit setting, never inferred."""
+"""The contest's written boundary rules, for Russian. Each is a setting, and is never inferred."""
 
 from __future__ import annotations
 
@@ -78,6 +78,7 @@ def apply_guidelines(text: str, spans: Iterable[S], guidelines: Guidelines) -> l
     The result is in order and without overlaps. With every rule off, the spans come back as given.
     """
     switched = (
+        (guidelines.quotes, _with_quotes),  # first too: a descriptor shows by the quotes after it
         (guidelines.descriptors, _without_descriptor),
         (guidelines.quotes, _with_quotes),
         (guidelines.prepositions, _with_preposition),
@@ -102,9 +103,9 @@ def apply_guidelines(text: str, spans: Iterable[S], guidelines: Guidelines) -> l
 def _without_descriptor(text: str, start: int, end: int, kind: str) -> tuple[int, int]:
     if text[start - 1 : start] not in _CLOSERS:  # in quotes, every word is the name
         for pattern in _DESCRIPTORS.get(kind, ()):
-            descriptor = pattern.match(text, start, end)
+            descriptor = pattern.match(text[start:end])
             if descriptor:
-                return descriptor.end(), end
+                return start + descriptor.end(), end
     return start, end
 
 

@@ -2,6 +2,7 @@
 
 All texts' tokens lie end to end, with one blank token before and after each text. A reading is
 one annotator's pass over one text, and a mark is one span of a reading, widened to whole tokens.
+Of the overlapping spans in one reading, the outer counts.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ import numpy as np
 from nerkit.annotators.rates import joint
 from nerkit.documents import Document, LabelledText
 from nerkit.text.bio import TagSet
-from nerkit.text.spans import Span
+from nerkit.text.spans import Span, outermost
 from nerkit.text.tokens import plain, tokenize, zero_digits
 
 _PAIRED = frozenset('«»„“”"()[]')
@@ -83,6 +84,7 @@ class Corpus:
         self.shape = _numbered(map(_shape, spellings))[forms]
         # Words this short are mostly prepositions and articles, whatever their case.
         self.particle = np.array([len(word) <= 2 and word.isalpha() for word in spellings])[forms]
+        self.name_like = np.array([len(word) > 2 and word.isalpha() for word in spellings])[forms]
         self.paired = np.array([word in _PAIRED for word in spellings])[forms]
         mentions = joint(self.text_of, self.stem, self.shape)
         self.repeated = np.unique(mentions, return_index=True)[1][mentions] < np.arange(self.size)
@@ -98,7 +100,10 @@ class Corpus:
         marks = [np.empty((0, 4), np.int64)]
         for text, (document, tokens) in enumerate(zip(self.documents, self.tokens)):
             for who, spans in sorted(document.annotations.items()):
-                rows = [(len(readings), start, end, kinds[kind]) for start, end, kind in spans]
+                rows = [
+                    (len(readings), start, end, kinds[kind])
+                    for start, end, kind in outermost(spans)
+                ]
                 found = np.array(rows, np.int64).reshape(-1, 4)
                 found[:, 1] = tokens.ends.searchsorted(found[:, 1], "right") + self.offsets[text]
                 found[:, 2] = tokens.starts.searchsorted(found[:, 2]) + self.offsets[text]
@@ -115,8 +120,8 @@ class Corpus:
         owners, tokens = spread(spans.first, spans.stop)
         tags = 2 * spans.kind[owners] + 1 + (tokens > spans.first[owners])
         width = len(self.tag_set)
-        shares = np.bincount(tokens * width + tags, chances[owners], self.size * width)
-        shares = shares.astype(np.float32).reshape(self.size, width)
+        sums = np.bincount(tokens * width + tags, chances[owners], self.size * width)
+        shares = sums.astype(np.float32).reshape(self.size, width)
         shares[:, 0] = np.maximum(1 - shares.sum(axis=1), 0)
         return shares
 

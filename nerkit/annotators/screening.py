@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import replace
 from itertools import product
-from statistics import median
+from statistics import median_low
 from typing import Sequence
 
 from nerkit.documents import Document
 from nerkit.text.spans import Span, outermost
 
 _BLANKET_SHARE = 0.6  # of a text's characters; words with the spaces left out cover about 0.8
-_BLANKET_TIMES = 3  # and this many times what annotators usually cover
+_BLANKET_TIMES = 1.5  # and this many times what annotators usually cover
+_CONTRADICTED_TIMES = 3  # or, for one reading, this many times what the others cover there
 _SIGNIFICANCE = 0.01
 
 
@@ -31,13 +32,12 @@ def usable(documents: Sequence[Document]) -> list[Document]:
     usual = {who: sum(each) / len(each) for who, each in by_annotator.items() if any(each)}
     if not usual:
         return list(documents)
-    modest = [share for share in usual.values() if share <= _BLANKET_SHARE]
-    bar = max(_BLANKET_SHARE, _BLANKET_TIMES * median(modest or usual.values()))
+    bar = max(_BLANKET_SHARE, _BLANKET_TIMES * median_low(usual.values()))
 
     def counts(who: str, covered: dict[str, float]) -> bool:
         # Some texts are nearly all names, so one full reading goes only if others contradict it.
         others = [share for other, share in covered.items() if other != who and other in usual]
-        contradicted = covered[who] > max(bar, _BLANKET_TIMES * max(others, default=1))
+        contradicted = covered[who] > max(bar, _CONTRADICTED_TIMES * max(others, default=1))
         return who in usual and usual[who] <= bar and not contradicted
 
     return [

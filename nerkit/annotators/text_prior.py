@@ -70,8 +70,11 @@ class TextPrior:
         ]
         # Each pair: the tokens to pool labels over, and those among them to leave out.
         self._pools = [(_Pool(key), _Pool(joint(corpus.text_of, key))) for key in keys]
-        alone = _Pool(np.arange(corpus.size))
-        self._pools.append((_Pool(joint(corpus.text_of, stem)), alone))
+        # Within a text only longer words pool, and only by type. Anything finer would show the
+        # network the edge habits of this text's annotator, as if they were the truth.
+        places = np.arange(corpus.size)
+        mentions = np.where(corpus.name_like, joint(corpus.text_of, stem) + corpus.size, places)
+        self._pools.append((_Pool(joint(mentions)), _Pool(places)))
         fixed = [np.eye(key.max() + 1, dtype=np.float32)[key] for key in (corpus.shape, corpus.gap)]
         if voice is not None:
             fixed += [voice, np.log(np.maximum(voice, 1e-5)) / 5 + 1]
@@ -86,6 +89,8 @@ class TextPrior:
         size, width = shares.shape
         for number, (pool, left_out) in enumerate(self._pools):
             counts = np.maximum(pool.sums(shares) - left_out.sums(shares), 0)
+            if pool is self._pools[-1][0]:
+                counts[:, 1::2] = counts[:, 2::2] = counts[:, 1::2] + counts[:, 2::2]
             counts /= (pool.sizes - left_out.sizes + 1)[:, None]
             self._inputs[:, number * width : (number + 1) * width] = np.sqrt(counts)
 
