@@ -96,7 +96,7 @@ class _Names:
     """The ids given so far. They lie in a temporary database, so that memory stays flat."""
 
     def __init__(self) -> None:
-        self._db = sqlite3.connect("", check_same_thread=False)
+        self._db = sqlite3.connect("", check_same_thread=False)  # any thread may read on
         self._db.execute("CREATE TABLE seen (name PRIMARY KEY, key UNIQUE, file)")
         self.close = self._db.close
 

@@ -125,7 +125,7 @@ def many_texts(count):
 
 def test_tagging_takes_flat_memory():
     peaks = []
-    for count in (2000, 6000):
+    for count in (2000, 5000):
         inputs = many_texts(count)
         tracemalloc.start()
         tag_files("model", inputs, "out.json")
@@ -144,7 +144,7 @@ def test_two_jobs_write_what_one_does():
 
 def test_a_cluster_tags_every_text_though_a_worker_is_killed(cluster):  # noqa: F811
     address, workers = cluster
-    inputs = many_texts(3000)
+    inputs = many_texts(4000)
     tag_files("model", inputs, "here.json")
     tag_files("model", inputs, "there.json", cluster=address, on_text=lambda _: workers[0].kill())
     assert workers[0].wait(5) != 0

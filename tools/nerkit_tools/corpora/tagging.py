@@ -1,6 +1,7 @@
 """Tag any number of texts in flat memory: here, on several cores or on a cluster."""
 
 import functools
+import itertools
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,9 +12,10 @@ from nerkit.files import PathLike
 from nerkit.formats import output_format, read_texts, refuse_overwriting, write_corpus
 from nerkit.formats.records import TAGGER
 from nerkit.model import Model, load
-from nerkit_tools.parallel import parallel_map
+from nerkit_tools.parallel import parallel_map, worker_count
 
 _BATCH_TEXTS = 256
+_BATCHES_PER_WORKER = 6
 _BATCH_CHARACTERS = 1_000_000
 
 
@@ -58,9 +60,13 @@ def tag(
     # Workers outlive a job, and the model may be trained again before the next.
     work = functools.partial(_tagged, str(Path(model).resolve()), uuid.uuid4().hex, types)
     batches = _batches(read_texts(inputs, encoding=encoding))
+    workers = worker_count(jobs, cluster)
+    at_once = _BATCHES_PER_WORKER * workers if workers > 1 or cluster else 1
     try:
-        for batch in parallel_map(work, batches, jobs=jobs, cluster=cluster):
-            yield from batch
+        # Workers never wait for their results to be written, so they get a share at a time.
+        while share := list(itertools.islice(batches, at_once)):
+            for batch in parallel_map(work, share, jobs=jobs, cluster=cluster):
+                yield from batch
     finally:
         _model.cache_clear()
 
