@@ -21,7 +21,7 @@ _STEPS = 2  # of the annotator model, in each round
 _LEAST_KEPT = 0.005
 _TEXT_WEIGHT = 1.15  # above one, since a model trained on blurred labels hedges
 _UNPAIRED_PENALTY = 3.0  # in log odds, for a span that holds half a pair of quotes or brackets
-_SHARED_ERRORS = 0.15  # how far annotators of one text err together
+_SHARED_ERRORS = 0.2  # how far annotators of one text err together
 # Where few texts have two readers, marks are seldom contradicted, and EM would stay at "nobody
 # errs". There, every round but the last opens with a step that raises error rates to this power.
 _DOUBT = 0.3

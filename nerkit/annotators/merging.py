@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from nerkit.text.bio import TagSet
 
 Voice = Tuple["TagSet", Sequence["np.ndarray"]]
+_LEAST_MARKS = 50  # with fewer there is nothing to fit a model to, and a vote decides
 
 
 def merge(
@@ -35,6 +36,8 @@ def merge(
     documents = usable(documents)
     if is_settled(documents):
         return [LabelledText.certain(document.text, as_given(document)) for document in documents]
+    if _is_tiny(documents):
+        return [vote(document, "majority") for document in documents]
 
     from nerkit.annotators import dawid_skene, habits
     from nerkit.annotators.corpus import Corpus
@@ -47,7 +50,13 @@ def merge(
 
 def needs_voice(documents: Sequence[Document], settings: MergeSettings) -> bool:
     """Whether a tagger's opinion could change the merged labels."""
-    return settings.method == "habits" and not is_settled(usable(documents))
+    documents = usable(documents)
+    return settings.method == "habits" and not (is_settled(documents) or _is_tiny(documents))
+
+
+def _is_tiny(documents: Sequence[Document]) -> bool:
+    marks = sum(len(spans) for document in documents for spans in document.annotations.values())
+    return marks < _LEAST_MARKS
 
 
 def reference(documents: Sequence[Document]) -> list[frozenset[Span]]:

@@ -14,7 +14,7 @@ _TOKENS_NEEDED = np.array([3, 2, 1, 1, 1])
 _WRONG_TYPE_ODDS = 0.02
 _CUT_ODDS = 0.01
 # "Some drop the word" and "the rest add it" fit alike. This favours the reading with fewer errors.
-_ERROR_DISCOUNT = 0.7
+_ERROR_DISCOUNT = 0.5
 
 
 class Placement:
@@ -74,7 +74,6 @@ def _edge_groupings(
     return [
         joint(single),
         joint(truth.kind, inside),
-        joint(truth.kind, outside),
         who,
         joint(who, truth.kind, inside),
         joint(who, outside),

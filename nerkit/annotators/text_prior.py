@@ -17,7 +17,6 @@ from nerkit.annotators.network import Network
 from nerkit.annotators.rates import joint
 
 _WINDOW = np.arange(-1, 2)
-_EPOCHS = 2
 _EASY_SHARE = 0.15  # of the tokens that plainly are no entity, the share to train on
 _MAX_PROPOSED_TOKENS = 16
 
@@ -109,11 +108,8 @@ class TextPrior:
             goes = special.expit(scores[:, kinds + 1 :]) * held[rows]
             return np.concatenate([opens - wanted, goes - going_on[rows]], axis=1) * weights[rows]
 
-        drawn = [
-            self._random.permutation(np.flatnonzero(self._random.random(size) * weights[:, 0] < 1))
-            for _ in range(_EPOCHS)
-        ]
-        self._network.train(np.concatenate(drawn), self._window, errors)
+        drawn = np.flatnonzero(self._random.random(size) * weights[:, 0] < 1)
+        self._network.train(self._random.permutation(drawn), self._window, errors)
         blocks = np.array_split(np.arange(size), size // 2048 + 1)
         scores = np.concatenate([self._network.scores(self._window(rows)) for rows in blocks])
         scores[self._blank] = [0] + [-30] * (width - 1)  # no entity reaches beyond its text

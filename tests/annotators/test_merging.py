@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import get_args
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -88,7 +89,8 @@ def f1(labelled, gold=GOLD):
 def test_votes():
     a, b, c, wide = Span(0, 1, "X"), Span(2, 3, "X"), Span(4, 5, "X"), Span(2, 5, "X")
     spans = {"1": frozenset({a, b, c}), "2": frozenset({a, b}), "3": frozenset({a, wide})}
-    for method, expected in {"majority": [a, b], "union": [a, b, c], "intersection": [a]}.items():
+    kept = {"majority": [a, b], "union": [a, b, c], "intersection": [a], "habits": [a, b]}
+    for method, expected in kept.items():
         (labelled,) = merge([Document("", "a b c", spans)], MergeSettings(method))
         assert labelled.spans == dict.fromkeys(expected, 1)
 
@@ -185,9 +187,10 @@ def any_document(draw):
 @settings(derandomize=True, max_examples=120, deadline=None)
 @given(st.lists(any_document(), max_size=4), st.sampled_from(METHODS[:2]))
 def test_any_corpus_gives_valid_spans_and_probabilities(documents, method):
-    labelled = merge(documents, MergeSettings(method))
+    with mock.patch("nerkit.annotators.merging._LEAST_MARKS", 0):
+        labelled = merge(documents, MergeSettings(method))
+        modelled = needs_voice(documents, MergeSettings())
     assert [each.text for each in labelled] == [each.text for each in documents]
-    modelled = needs_voice(documents, MergeSettings())
     for each in labelled:
         cover = np.zeros(len(each.text))
         for (start, end, _), chance in each.spans.items():
