@@ -29,6 +29,8 @@ class _Row(NamedTuple):
 def looks_like(lines: Iterable[str]) -> bool:
     """Whether these first lines of a file are mostly tokens with tags."""
     rows = [_columns(line) for line in islice(lines, 50) if not line.startswith("#")]
+    if rows and rows[0][:1] == [DOCUMENT_START]:
+        return True
     tagged = [len(row) > 1 and bool(_TAG.fullmatch(row[-1])) for row in rows if row]
     return sum(tagged) > max(len(tagged) * 0.8, 1)
 
