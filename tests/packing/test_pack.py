@@ -14,7 +14,7 @@ from nerkit_tools.packing.including import include
 from nerkit_tools.packing.pack import pack
 from toy_zips import TEST, TRAIN, checked, solution
 
-from nerkit import included
+from nerkit import included, train
 from nerkit.errors import InputError
 from nerkit.formats import write_corpus
 from nerkit.settings import Settings
@@ -170,3 +170,13 @@ def test_unusable_resources_are_refused_and_add_nothing():
     write_corpus(TRAIN, "extra.json")
     with pytest.raises(InputError, match="--types DATE"):
         pack("a.zip", Settings().changed(profile={"types": ["DATE"]}), include=["extra.json"])
+
+
+def test_an_included_model_is_packed_with_the_texts_that_it_saw(tmp_path):
+    settings = Settings().changed(tagger="bilstm-crf", bilstm={"epochs": 1, "hidden": 8})
+    train(TEST, settings).save("model")
+    with zipfile.ZipFile(pack("a.zip", settings, include=["model"])) as archive:
+        assert "resources/include/model/bilstm.npz" in archive.namelist()
+        assert "trained beforehand" in " ".join(archive.read("description.txt").decode().split())
+    with pytest.raises(InputError, match="10 of the texts"):
+        checked(tmp_path / "a.zip")
