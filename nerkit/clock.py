@@ -29,6 +29,29 @@ class Deadline:
         return Deadline(self.at - seconds)
 
 
+@dataclass(frozen=True)
+class Budget:
+    """A time limit from ``started``, which must also cover predicting ``reserve`` characters."""
+
+    started: float
+    seconds: float
+    reserve: int
+
+    @property
+    def limit(self) -> Deadline:
+        return Deadline(self.started + self.seconds)
+
+    @property
+    def work(self) -> Deadline:
+        """When the work is planned to end: a tenth of the limit is kept spare, and a little more."""
+        return self.limit.earlier(0.11 * self.seconds + min(4, 0.05 * self.seconds))
+
+    @property
+    def last_call(self) -> Deadline:
+        """When prediction that has run late is cut short."""
+        return self.limit.earlier(0.06 * self.seconds)
+
+
 def progress(steps: int, deadline: Deadline) -> Iterator[float]:
     """Yield the share of a schedule done before each step, until the steps or the time run out.
 

@@ -8,7 +8,6 @@ import os
 from pathlib import Path
 from typing import Any, Iterable, Mapping
 
-from nerkit.clock import Deadline
 from nerkit.documents import documents_from_pairs
 from nerkit.errors import NerkitError
 from nerkit.model import Model
@@ -17,6 +16,7 @@ from nerkit.training import train
 
 # The local grader announces a time limit other than the profile's in this variable.
 MINUTES_VARIABLE = "NERKIT_MINUTES"
+_TEST_TEXTS = 100  # that time is kept for
 
 
 class ContestSolution:
@@ -30,9 +30,13 @@ class ContestSolution:
 
     def train(self, train_corpus: Iterable[tuple[str, Mapping[str, Iterable[Any]]]]) -> None:
         documents = documents_from_pairs(train_corpus, "training corpus")
-        minutes = float(os.environ.get(MINUTES_VARIABLE, self._settings.profile.minutes))
-        deadline = Deadline(self._started + 60 * minutes)
-        self._model = train(documents, self._settings, deadline=deadline)
+        limit = float(os.environ.get(MINUTES_VARIABLE, self._settings.profile.minutes))
+        settings = self._settings.changed(minutes=min(limit, self._settings.minutes or limit))
+        usual_length = sum(len(document.text) for document in documents) / max(len(documents), 1)
+        reserve = round(_TEST_TEXTS * usual_length)
+        self._model = train(
+            documents, settings, started=self._started, reserve=reserve, in_zip=True
+        )
 
     def predict(self, news: list[str]) -> list[set[tuple[int, int, str]]]:
         if self._model is None:

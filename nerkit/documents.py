@@ -49,7 +49,8 @@ def checked_span(values: Any, text: str, place: str) -> Span:
     if not isinstance(values, (tuple, list)) or len(values) != 3:
         raise InputError(f"{place}: an entity must be (start, end, type), got {values!r:.80}")
     start, end, kind = values
-    if any(isinstance(at, bool) or not isinstance(at, Integral) for at in (start, end)):
+    plain = type(start) is type(end) is int  # much quicker than the general test
+    if not plain and any(isinstance(at, bool) or not isinstance(at, Integral) for at in values[:2]):
         raise InputError(f"{place}: offsets must be whole numbers, got {start!r:.40}, {end!r:.40}")
     if not isinstance(kind, str) or not kind.strip():
         raise InputError(f"{place}: an entity's type must be a name, got {kind!r:.40}")

@@ -19,14 +19,8 @@ def word_lists(folder: PathLike | None) -> dict[str, list[str]]:
 
 
 def corpora(folder: PathLike | None) -> list[list[Document]]:
-    found = []
-    for path in _entries(folder, "corpora/*.json"):
-        try:
-            records = json.loads(_text(path))
-        except json.JSONDecodeError as error:
-            raise InputError(f"{path}: {error}") from None
-        found.append(documents_from_pairs(records, str(path)))
-    return found
+    paths = _entries(folder, "corpora/*.json")
+    return [documents_from_pairs(_json_list(path), str(path)) for path in paths]
 
 
 def model_folder(folder: PathLike | None) -> Path | None:
@@ -37,7 +31,7 @@ def seen_fingerprints(folder: PathLike | None) -> set[str]:
     """The texts that the resources hold or were trained on."""
     seen = {fingerprint(document.text) for corpus in corpora(folder) for document in corpus}
     for path in _entries(folder, f"model/{TEXTS_FILE}"):
-        seen.update(json.loads(_text(path)))
+        seen.update(map(str, _json_list(path)))
     return seen - {fingerprint("")}
 
 
@@ -61,3 +55,13 @@ def _text(path: Path) -> str:
         return path.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 at byte {error.start}") from None
+
+
+def _json_list(path: Path) -> list:
+    try:
+        values = json.loads(_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}: {error}") from None
+    if not isinstance(values, list):
+        raise InputError(f"{path}: expected a JSON list")
+    return values

@@ -10,6 +10,8 @@ from typing import Sequence
 
 from nerkit.errors import InputError
 from nerkit.files import PathLike, replacing
+from nerkit.guidelines import apply_guidelines
+from nerkit.included import TEXTS_FILE
 from nerkit.settings import Settings
 from nerkit.taggers import Tagger, load_tagger
 from nerkit.text.spans import Entity
@@ -33,6 +35,7 @@ class Model:
     tagger: Tagger
     settings: Settings
     summary: Summary
+    seen: set[str] = field(default_factory=set)  # fingerprints of the texts that it learned from
 
     def predict(self, texts: Sequence[str]) -> list[list[Entity]]:
         """Each text's entities, in order and without overlaps."""
@@ -42,7 +45,8 @@ class Model:
         for number, text in enumerate(texts, 1):
             if not isinstance(text, str):
                 raise InputError(f"text {number} must be a string, got {type(text).__name__}")
-        return self.tagger.predict(texts)
+        found = self.tagger.predict(texts)
+        return [apply_guidelines(*pair, self.settings.guidelines) for pair in zip(texts, found)]
 
     def save(self, folder: PathLike) -> None:
         """Write the model whole or not at all. It holds names from its corpus, so is owner-only."""
@@ -50,6 +54,7 @@ class Model:
         with replacing(folder) as draft:
             draft.mkdir(mode=0o700)
             self.tagger.save(draft)
+            (draft / TEXTS_FILE).write_text(json.dumps(sorted(self.seen)))
             manifest = {
                 "format": FORMAT_VERSION,
                 "tagger": self.tagger.name,
@@ -84,6 +89,7 @@ def load(folder: PathLike) -> Model:
                 load_tagger(manifest["tagger"], path),
                 Settings().changed(**manifest["settings"]),
                 Summary(**manifest["summary"]),
+                set(json.loads((path / TEXTS_FILE).read_bytes())),
             )
     except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
         raise InputError(f"{folder}: the model is damaged ({error!r:.200})") from error

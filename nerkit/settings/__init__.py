@@ -58,9 +58,18 @@ class Settings:
         """Where word vectors and encoders are looked for: the grader offers them in two places."""
         if self.embeddings is None:
             return [Path(self.profile.embeddings), Path(), Path(Path(self.profile.embeddings).name)]
-        if not Path(self.embeddings).exists():
+        place = Path(self.located(self.embeddings))
+        if not place.exists():
             raise InputError(f"embeddings: {self.embeddings} does not exist")
-        return [Path(self.embeddings)]
+        return [place]
+
+    def located(self, name: str) -> str:
+        """A pretrained model's path in whichever of the grader's two places has it; else as given."""
+        folder, path = Path(self.profile.embeddings), Path(name)
+        inside = path.relative_to(folder) if folder in (path, *path.parents) else path
+        return next(
+            (str(place) for place in (path, folder / inside, inside) if place.exists()), name
+        )
 
     def without_guidelines(self) -> "Settings":
         return dataclasses.replace(self, guidelines=Guidelines())

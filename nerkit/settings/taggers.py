@@ -17,5 +17,10 @@ class BilstmSettings:
 
 @dataclass(frozen=True)
 class TransformerSettings:
-    learning_rate: float = bounded(5e-5, 1e-7, 0.1)
+    learning_rate: float = bounded(1.5e-4, 1e-7, 0.1)
+    batch_subwords: int = bounded(512, 16, 65_536)
+    int8: bool = True  # for layers that do not learn, where it is the fastest
+    # None: as many as the time allows.
+    layers: Optional[int] = bounded(None, 1, 100)
+    frozen_layers: Optional[int] = bounded(None, 0, 100)
     steps: Optional[int] = bounded(None, 1, 10_000_000)

@@ -9,6 +9,8 @@ from typing import Protocol, Sequence
 from nerkit.text.spans import Entity
 
 _CLASSES = {
+    "bilstm-crf+transformer": ("ensemble", "Ensemble"),
+    "transformer": ("ensemble", "EncoderAlone"),
     "bilstm-crf": ("bilstm.tagger", "BilstmTagger"),
     "dictionary": ("dictionary", "DictionaryTagger"),
 }

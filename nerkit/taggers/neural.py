@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import Iterator, Sequence
+from typing import Iterator, NamedTuple, Sequence
 
 import numpy as np
 
@@ -34,6 +34,14 @@ class TrainingSet:
     def inside(self) -> np.ndarray:
         """The tokens that may well continue an entity."""
         return self.targets[:, 2::2].sum(axis=1) > 0.1
+
+
+class Reading(NamedTuple):
+    """What an encoder makes of texts. Its rows are zero for the last ``unread`` tokens."""
+
+    probabilities: np.ndarray  # [tokens, tags]; all zero if no layer was tuned
+    contexts: np.ndarray  # [tokens, size] int8 word vectors for the BiLSTM-CRF
+    unread: int
 
 
 class NeuralTagger(ABC):

@@ -16,6 +16,7 @@ from nerkit.text.stems import Stems, fold
 CHARACTER_SLOTS = 2048  # a slot for each letter of the Latin, Greek and Cyrillic alphabets
 _HEAD, _TAIL = 4, 7  # of a long word, the characters that are kept
 SPELLING_WIDTH = _HEAD + _TAIL + 2
+FIRST_PHRASE_FEATURE = 3  # among a token's features
 _LONGEST_QUOTE = 8
 
 
@@ -25,6 +26,10 @@ class Inputs(NamedTuple):
     word_features: np.ndarray  # [words, features]; the stem is first
     word_ids: np.ndarray  # [tokens]
     token_features: np.ndarray  # [tokens, features]
+    contexts: np.ndarray  # [tokens, size] int8, from an encoder; zeros where it did not read
+
+    def only(self, tokens: np.ndarray) -> Inputs:
+        return Inputs(*self[:3], *(values[tokens] for values in self[3:]))
 
 
 @dataclass
@@ -71,7 +76,7 @@ class Featurizer:
             values, where = np.unique(codes, return_inverse=True)
             return np.array([number(f"{name} {value}") for value in values], np.int64)[where]
 
-        word_features = [
+        word_features: list[Any] = [
             [number(f"stem {stem}") for stem in stems],
             [number(f"end {word[-3:]}") for word in folded],
             coded("shape", (texts.word_shapes * 10 + lengths) * 2 + latin),
@@ -98,6 +103,7 @@ class Featurizer:
             np.stack(word_features, axis=1),
             texts.word_ids,
             np.stack(token_features, axis=1),
+            np.zeros((len(texts), 0), np.int8),
         )
 
     def as_dict(self) -> dict[str, Any]:

@@ -71,12 +71,21 @@ class BilstmFitter:
         counts.pop("", None)
         featurizer.listed = Gazetteer(counts)
 
-    def fit(self, data: TrainingSet, deadline: Deadline, epochs: int | None = None) -> BilstmTagger:
+    def fit(
+        self,
+        data: TrainingSet,
+        deadline: Deadline,
+        *,
+        contexts: np.ndarray | None = None,
+        epochs: int | None = None,
+    ) -> BilstmTagger:
         settings, seed = self._settings.bilstm, self._settings.seed
         settings = dataclasses.replace(settings, epochs=epochs or settings.epochs)
         featurizer, inputs = self._learn_features(data)
+        if contexts is not None:
+            inputs = inputs._replace(contexts=contexts)
         weights = initial_weights(
-            vector_size=inputs.vectors.shape[1],
+            inputs,
             features=len(featurizer.numbers),
             hidden=self._earlier.network.hidden if self._earlier else settings.hidden,
             tags=len(data.tag_set),

@@ -16,6 +16,7 @@ from nerkit.text.windows import reading_windows
 
 Weights = Dict[str, np.ndarray]
 _WINDOW, _MARGIN = 128, 10
+CONTEXT_SCALE = 1 / 256  # small inputs, so that the wide projection learns at the others' pace
 _BATCH_CELLS = 6144
 
 
@@ -24,9 +25,11 @@ class Network:
         self.weights = weights
         self.hidden = weights["lstm_bias"].shape[1] // 4
         # sigmoid(x) = (1 + tanh(x / 2)) / 2, so with halved weights one tanh serves all four gates.
-        halves = np.repeat(np.float32([0.5, 0.5, 1, 0.5]), self.hidden)
+        halves = np.repeat(np.array([0.5, 1, 0.5, 0.5], np.float32), self.hidden)
         kernel = weights["lstm_kernel"] * halves  # [direction, word + token + hidden, gates]
-        recurrent_size = weights["token_features"].shape[1] + self.hidden
+        recurrent_size = (
+            weights["token_features"].shape[1] + weights["context_kernel"].shape[1] + self.hidden
+        )
         self._word_kernel = np.ascontiguousarray(kernel[:, :-recurrent_size])
         self._step_kernel = np.ascontiguousarray(kernel[:, -recurrent_size:])
         self._bias = (weights["lstm_bias"] * halves)[:, None]
@@ -61,6 +64,10 @@ class Network:
         words, where = np.unique(inputs.word_ids[batch.rows].ravel(), return_inverse=True)
         word_gates = self._words(inputs, words) @ self._word_kernel + self._bias
         tokens = self.weights["token_features"][inputs.token_features[batch.rows]].sum(axis=2)
+        if inputs.contexts.size:
+            contexts = inputs.contexts[batch.rows.ravel()] * np.float32(CONTEXT_SCALE)
+            contexts = (contexts @ self.weights["context_kernel"]).reshape(steps, width, -1)
+            tokens = np.concatenate([tokens, contexts], axis=2)
 
         # Both directions advance together: the second reads each window from its own end.
         column = np.arange(width)
@@ -97,10 +104,10 @@ class Network:
             gates = feed[step] @ self._step_kernel
             gates += word_gates[rows[step]]
             np.tanh(gates, out=gates)
-            candidate = gates[..., 2 * hidden : 3 * hidden].copy()
+            candidate = gates[..., hidden : 2 * hidden].copy()
             gates += 1
             gates *= 0.5
-            cell *= gates[..., hidden : 2 * hidden]
+            cell *= gates[..., 2 * hidden : 3 * hidden]
             candidate *= gates[..., :hidden]
             cell += candidate
             np.multiply(np.tanh(cell), gates[..., 3 * hidden :], out=feed[step + 1, :, :, size:])

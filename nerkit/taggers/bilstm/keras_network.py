@@ -9,31 +9,33 @@ import numpy as np
 from nerkit.taggers.bilstm.crf import Crf
 from nerkit.taggers.bilstm.features import CHARACTER_SLOTS, Inputs
 from nerkit.taggers.bilstm.framework import keras, tf
-from nerkit.taggers.bilstm.inference import Weights
+from nerkit.taggers.bilstm.inference import CONTEXT_SCALE, Weights
 from nerkit.text.chain import Batch
 
 _LETTER_SIZE, _GRAM, _FILTERS = 24, 3, 48
-_WORD_SIZE, _TOKEN_SIZE = 48, 24
+_WORD_SIZE, _TOKEN_SIZE, _CONTEXT_SIZE = 48, 24, 128
 
 
 def initial_weights(
-    *, vector_size: int, features: int, hidden: int, tags: int, random: np.random.Generator
+    inputs: Inputs, *, features: int, hidden: int, tags: int, random: np.random.Generator
 ) -> Weights:
     def normal(scale: float, *shape: int) -> np.ndarray:
         return random.normal(0, scale, shape).astype(np.float32)
 
-    fan_in = vector_size + _FILTERS + _WORD_SIZE + _TOKEN_SIZE + hidden
+    context_size = min(inputs.contexts.shape[1], _CONTEXT_SIZE)
+    fan_in = inputs.vectors.shape[1] + _FILTERS + _WORD_SIZE + _TOKEN_SIZE + context_size + hidden
     return {
         "characters": normal(0.2, CHARACTER_SLOTS, _LETTER_SIZE),
         "spelling_kernel": normal(0.1, _GRAM, _LETTER_SIZE, _FILTERS),
         "spelling_bias": normal(0, _FILTERS),
         "word_features": normal(0.02, features, _WORD_SIZE),
         "token_features": normal(0.02, features, _TOKEN_SIZE),
+        "context_kernel": normal(0.1, inputs.contexts.shape[1], context_size),
         "lstm_kernel": normal(fan_in**-0.5, 2, fan_in, 4 * hidden),
-        # Gates are input, forget, candidate, output; the forget gate starts open.
-        "lstm_bias": np.tile(np.repeat(np.float32([0, 1, 0, 0]), hidden), (2, 1)),
+        # Gates are input, candidate, forget, output; the forget gate starts open.
+        "lstm_bias": np.tile(np.repeat(np.array([0, 0, 1, 0], np.float32), hidden), (2, 1)),
         "output_kernel": normal(0.05, 2 * hidden, tags),
-        "output_bias": np.float32([2] + [0] * (tags - 1)),
+        "output_bias": np.array([2] + [0] * (tags - 1), np.float32),
         "transitions": normal(0, tags, tags),
     }
 
@@ -54,7 +56,7 @@ class BiLstm(keras.layers.Layer):
         shape = tf.shape(steps, tf.int64)
         start, no_peephole = tf.zeros([shape[1], self.hidden]), tf.zeros([self.hidden])
         forward, backward = (
-            tf.raw_ops.BlockLSTMV2(
+            tf.raw_ops.BlockLSTM(  # not BlockLSTMV2, whose registered gradient is wrong
                 seq_len_max=shape[0],
                 x=values,
                 cs_prev=start,
@@ -64,6 +66,8 @@ class BiLstm(keras.layers.Layer):
                 wci=no_peephole,
                 wcf=no_peephole,
                 wco=no_peephole,
+                forget_bias=0.0,
+                cell_clip=-1.0,
             ).h
             for values, kernel, bias in zip(
                 (steps, mirror(steps)), tf.unstack(self.kernel), tf.unstack(self.bias)
@@ -80,6 +84,9 @@ class BilstmCrf(keras.Model):
         self.spelling = layers.Conv1D(_FILTERS, _GRAM)
         self.word_features = layers.Embedding(*weights["word_features"].shape)
         self.token_features = layers.Embedding(*weights["token_features"].shape)
+        self.context_kernel = self.add_weight(
+            name="context_kernel", shape=weights["context_kernel"].shape, initializer="zeros"
+        )
         self.lstm = BiLstm(weights["lstm_kernel"].shape)
         self.emit = layers.Dense(len(weights["transitions"]))
         self.crf = Crf(len(weights["transitions"]))
@@ -99,6 +106,7 @@ class BilstmCrf(keras.Model):
             "spelling_bias": self.spelling.bias,
             "word_features": self.word_features.embeddings,
             "token_features": self.token_features.embeddings,
+            "context_kernel": self.context_kernel,
             "lstm_kernel": self.lstm.kernel,
             "lstm_bias": self.lstm.bias,
             "output_kernel": self.emit.kernel,
@@ -115,12 +123,13 @@ class BilstmCrf(keras.Model):
 
     def call(self, batch: Any, training: bool = False) -> Any:
         """Scores, [steps, batch, tags], for what ``batch_inputs`` gives."""
-        vectors, spellings, word_features, word_ids, token_features, lengths = batch
+        vectors, spellings, word_features, word_ids, token_features, contexts, lengths = batch
         spelling = tf.tanh(tf.reduce_max(self.spelling(self.characters(spellings)), axis=1))
         features = tf.reduce_sum(self.word_features(word_features), axis=1)
         words = tf.gather(tf.concat([vectors, spelling, features], axis=1), word_ids)
         tokens = tf.reduce_sum(self.token_features(token_features), axis=2)
-        steps = self.input_dropout(tf.concat([words, tokens], axis=2), training=training)
+        contexts = tf.matmul(tf.cast(contexts, tf.float32), self.context_kernel * CONTEXT_SCALE)
+        steps = self.input_dropout(tf.concat([words, tokens, contexts], axis=2), training=training)
         return self.emit(self.output_dropout(self.lstm(steps, lengths), training=training))
 
 
@@ -132,5 +141,6 @@ def batch_inputs(inputs: Inputs, batch: Batch) -> tuple[np.ndarray, ...]:
         inputs.word_features[words],
         where.reshape(batch.rows.shape),
         inputs.token_features[batch.rows],
+        inputs.contexts[batch.rows],
         batch.lengths,
     )

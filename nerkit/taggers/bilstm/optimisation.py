@@ -8,9 +8,10 @@ from typing import Any, Iterator
 import numpy as np
 
 from nerkit.clock import Deadline, progress
+from nerkit.errors import UnavailableError
 from nerkit.scoring import score
 from nerkit.settings.taggers import BilstmSettings
-from nerkit.taggers.bilstm.features import Inputs
+from nerkit.taggers.bilstm.features import FIRST_PHRASE_FEATURE, Inputs
 from nerkit.taggers.bilstm.framework import keras, tf
 from nerkit.taggers.bilstm.inference import Network, Weights
 from nerkit.taggers.bilstm.keras_network import BilstmCrf, batch_inputs
@@ -27,7 +28,7 @@ _FEWEST_HELD_OUT_TOKENS = 3000  # fewer give a score too noisy to stop by
 _PATIENCE = 4  # epochs without a better held-out score
 _FEWEST_STEPS_AN_EPOCH = 24
 _BATCH_CELLS = (128, 768)
-_HIDDEN_STEMS, _HIDDEN_VECTORS, _HIDDEN_PHRASES = 0.3, 0.05, 0.2
+_HIDDEN_STEMS, _HIDDEN_VECTORS, _HIDDEN_PHRASES, _HIDDEN_CONTEXTS = 0.3, 0.05, 0.2, 0.15
 
 
 class _Trainer:
@@ -59,19 +60,20 @@ class _Trainer:
             yield from self.epoch(windows)
 
     def step(self, batch: Batch, rate: float) -> None:
-        vectors, spellings, word_features, word_ids, token_features, lengths = batch_inputs(
-            self._inputs, batch
-        )
+        values = (*batch_inputs(self._inputs, batch), self._targets[batch.rows])
+        vectors, _, word_features, _, token_features, contexts, lengths, targets = values
         # New texts are full of unknown words and names, so training hides some that it knows.
         chance = self._random.random
         word_features[chance(len(vectors)) < _HIDDEN_STEMS, 0] = 0
         vectors[chance(len(vectors)) < _HIDDEN_VECTORS] = 0
-        token_features[:, chance(len(lengths)) < _HIDDEN_PHRASES, 3:] = 0
-        values = (vectors, spellings, word_features, word_ids, token_features, lengths)
-        values += (self._targets[batch.rows],)
+        token_features[:, chance(len(lengths)) < _HIDDEN_PHRASES, FIRST_PHRASE_FEATURE:] = 0
+        # Nor may the network come to need the encoder, which can fail or run out of time.
+        contexts[:, chance(len(lengths)) < _HIDDEN_CONTEXTS] = 0
         if self._step is None:
-            shapes = [(None, vectors.shape[1]), *([None] * v.ndim for v in values[1:])]
-            shapes[-1] = (None, None, self._targets.shape[1])
+            shapes = [[None] * value.ndim for value in values]
+            for shape, value in zip(shapes, values):
+                if value is vectors or value is contexts or value is targets:
+                    shape[-1] = value.shape[-1]
             signature = [tf.TensorSpec(shape, value.dtype) for shape, value in zip(shapes, values)]
             self._step = tf.function(self._update, input_signature=signature, autograph=False)
         self._optimizer.learning_rate = rate
@@ -114,6 +116,8 @@ def optimise(
             elif steps - best_step >= _PATIENCE * epoch:
                 break
 
+    if not steps:
+        raise UnavailableError("the time ran out before bilstm-crf could train; give more minutes")
     planned = round(steps * (1 - _STEADY_SHARE) / _STEADY_SHARE)
     for done, batch in zip(progress(planned, deadline), trainer.batches(every)):
         trainer.step(batch, settings.learning_rate * (1 - done))
@@ -132,12 +136,10 @@ class _HeldOut:
         chosen &= _FEWEST_HELD_OUT_TOKENS <= sizes[chosen].sum() <= len(texts) / 4
         self.tokens = chosen[texts.text_ids]
         self._offsets = np.cumsum([0, *sizes[chosen]])
-        self._texts = [texts.texts[index] for index in np.flatnonzero(chosen)]
+        self._texts = [texts.texts[index] for index in np.flatnonzero(chosen).tolist()]
         self._tag_set = data.tag_set
         self._gold = find_entities(self._texts, data.targets[self.tokens], data.tag_set)
-        self._inputs = inputs._replace(
-            word_ids=inputs.word_ids[self.tokens], token_features=inputs.token_features[self.tokens]
-        )
+        self._inputs = inputs.only(self.tokens)
 
     def score(self, weights: Weights) -> float:
         probabilities = Network(weights).probabilities(self._inputs, self._offsets)

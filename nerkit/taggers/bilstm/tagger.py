@@ -23,10 +23,14 @@ class BilstmTagger(NeuralTagger):
         self.featurizer = featurizer
         self.network = Network(weights)
 
-    def probabilities(self, texts: IndexedTexts) -> np.ndarray:
+    def probabilities(self, texts: IndexedTexts, contexts: np.ndarray | None = None) -> np.ndarray:
+        """``contexts`` are the encoder's vectors, for a network that was trained with them."""
         if not len(texts):
             return np.zeros((0, len(self.tag_set)), np.float32)
-        return self.network.probabilities(self.featurizer.inputs(texts), texts.offsets)
+        if contexts is None:
+            contexts = np.zeros((len(texts), len(self.network.weights["context_kernel"])), np.int8)
+        inputs = self.featurizer.inputs(texts)._replace(contexts=contexts)
+        return self.network.probabilities(inputs, texts.offsets)
 
     def save(self, folder: Path) -> None:
         saved = {"types": self.tag_set.types, **self.featurizer.as_dict()}

@@ -63,5 +63,12 @@ def inherit(weights: Weights, tag_set: TagSet, earlier: BilstmTagger) -> None:
             weights[name][np.ix_(new, new)] = values[np.ix_(old, old)]
         elif name.startswith("output"):
             weights[name][..., new] = values[..., old]
-        else:
+        elif name == "lstm_kernel":
+            # Between the inputs and the state lie the rows for the encoder, which may be another.
+            hidden = earlier.network.hidden
+            inputs = values.shape[1] - hidden - earlier.network.weights["context_kernel"].shape[1]
+            weights[name][:, :inputs] = values[:, :inputs]
+            weights[name][:, inputs:-hidden] *= 0.1
+            weights[name][:, -hidden:] = values[:, -hidden:]
+        elif name != "context_kernel":
             weights[name][: len(values)] = values  # feature tables have grown at their end

@@ -47,7 +47,10 @@ def chosen_settings(
     **options: Any,
 ) -> Settings:
     """The folder's or the named file's settings, overridden by the options that were given."""
-    settings = Settings.read(settings_file) if settings_file else folder_settings()
+    settings = folder_settings()
+    if settings_file:
+        named = Settings.read(settings_file)
+        settings = named.changed(include=named.include or settings.include)
     options["merge"] = merge and {"method": merge}
     settings = settings.changed(
         **{key: value for key, value in options.items() if value is not None}

@@ -1,0 +1,122 @@
+"""Where an encoder's files come from: a folder, an archive or the hub."""
+
+from __future__ import annotations
+
+import io
+import tarfile
+import zlib
+from pathlib import Path, PurePosixPath
+from typing import IO, Sequence
+
+import regex
+
+from nerkit.errors import InputError, UnavailableError
+
+RUSSIAN_ENCODER = "DeepPavlov/rubert-base-cased"
+MULTILINGUAL_ENCODER = "google-bert/bert-base-multilingual-cased"
+CONFIG_FILES = ("config.json", "bert_config.json")
+# The grader's own, best first: the first was trained on cased text.
+_PREFERRED = ("rubert_cased_L-12_H-768_A-12_pt", "ruBert-base")
+_TOKENIZER_FILES = ("vocab.*", "merges.txt", "tokenizer*.json")
+_LARGEST_ARCHIVE = 8 << 30
+
+
+class EncoderFiles:
+    """The files of one encoder by name. An archive is read into memory: no folder need be writable."""
+
+    def __init__(self, source: str, *, download: bool) -> None:
+        self.source = source
+        path = Path(source)
+        self.folder = (
+            None if path.is_file() else path if path.is_dir() else _fetch(source, download)
+        )
+        self._files: dict[str, Path | bytes] = (
+            {file.name: file for file in self.folder.iterdir() if file.is_file()}
+            if self.folder
+            else dict(_unpack(path))
+        )
+
+    def first(self, *patterns: str) -> str | None:
+        names = sorted(self._files)
+        matches = (name for glob in patterns for name in names if PurePosixPath(name).match(glob))
+        return next(matches, None)
+
+    def open(self, name: str) -> IO[bytes]:
+        content = self._files[name]
+        return io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
+
+    def read(self, name: str) -> bytes:
+        with self.open(name) as file:
+            return file.read()
+
+
+def local_encoders(places: Sequence[Path]) -> list[str]:
+    """The encoders in these folders, best first."""
+    found: dict[Path, None] = {}
+    for place in places:
+        entries = [place, *sorted(place.glob("*"))]
+        found.update((path.resolve(), None) for path in entries if _is_encoder(path))
+
+    def rank(path: Path) -> int:
+        return [*(path.name.startswith(name) for name in _PREFERRED), True].index(True)
+
+    return [str(path) for path in sorted(found, key=rank)]
+
+
+def hub_encoders(texts: Sequence[str]) -> list[str]:
+    """The hub's encoders for the language of these texts, best first."""
+    letters = regex.sub(r"\P{L}+", "", "".join(text[:200] for text in texts[:200]))
+    russian = 2 * len(regex.findall("[а-яА-Я]", letters)) > len(letters)
+    return [RUSSIAN_ENCODER, MULTILINGUAL_ENCODER] if russian else [MULTILINGUAL_ENCODER]
+
+
+def _is_encoder(path: Path) -> bool:
+    if path.name.endswith(".tar.gz"):
+        # DeepPavlov marks its PyTorch archives; the others hold TensorFlow checkpoints.
+        return path.name.endswith("_pt.tar.gz")
+    try:
+        names = {file.name for file in path.iterdir()}
+    except OSError:
+        return False
+    weights = any(name.endswith((".bin", ".safetensors")) for name in names)
+    return weights and not names.isdisjoint(CONFIG_FILES)
+
+
+def _unpack(path: Path) -> dict[str, bytes]:
+    files, size = {}, 0
+    try:
+        with tarfile.open(path) as archive:
+            for member in archive:
+                size += member.size
+                if size > _LARGEST_ARCHIVE:
+                    raise InputError(f"{path}: unpacks to more than {_LARGEST_ARCHIVE >> 30} GB")
+                name = PurePosixPath(member.name).name
+                file = archive.extractfile(member) if member.isfile() else None
+                if file and not name.startswith("."):
+                    files[name] = file.read()
+    except (tarfile.TarError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: not a readable tar archive ({error!s:.80})") from None
+    return files
+
+
+def _fetch(name: str, download: bool) -> Path:
+    if not regex.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name):
+        raise UnavailableError(f"encoder {name}: no such folder or archive")
+    from huggingface_hub import snapshot_download
+
+    def fetch(weights: str, offline: bool) -> Path | None:
+        wanted = [*CONFIG_FILES, *_TOKENIZER_FILES, weights]
+        folder = Path(snapshot_download(name, allow_patterns=wanted, local_files_only=offline))
+        return folder if (folder / weights).exists() else None
+
+    reason = "it has no PyTorch weights"
+    # The cache first: it answers at once, and without a network.
+    for offline in (True, False) if download else (True,):
+        try:
+            folder = fetch("model.safetensors", offline) or fetch("pytorch_model.bin", offline)
+        except Exception as error:  # the hub's errors share no base class across its versions
+            reason = type(error).__name__ if download else "downloads are off"
+            continue
+        if folder:
+            return folder
+    raise UnavailableError(f"encoder {name}: not a folder, and not had from the hub ({reason})")

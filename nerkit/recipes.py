@@ -1,0 +1,182 @@
+"""How each neural tagger spends its time, and what takes over when an encoder fails."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import time
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Iterator, Sequence
+
+import numpy as np
+
+from nerkit.clock import Budget, Deadline
+from nerkit.documents import Document
+from nerkit.encoder.sources import hub_encoders, local_encoders
+from nerkit.errors import NerkitError, UnavailableError
+from nerkit.labelling import Labelling
+from nerkit.model import Summary
+from nerkit.settings import Settings
+from nerkit.taggers import Tagger
+from nerkit.taggers.ensemble import Encoder, EncoderAlone, Ensemble
+from nerkit.taggers.guarded import GuardedEncoder
+from nerkit.taggers.transformer.remote import RemoteEncoder
+
+if TYPE_CHECKING:
+    from nerkit.taggers.bilstm.fitting import BilstmFitter
+
+logger = logging.getLogger(__name__)
+
+_SECONDS_WORTH_AN_ENCODER = 60
+_BILSTM_CHARACTERS_A_SECOND = 50_000  # in prediction, on a slow and busy core
+# Shares of the time left that a step may take.
+_LOADING, _READING, _VOICE, _BILSTM_BESIDE_TUNING = 0.5, 0.7, 0.3, 0.7
+
+
+class Recipe:
+    """``in_zip``: a failure is noted in ``summary`` and the next tagger answers, whichever was named."""
+
+    def __init__(
+        self, documents: Sequence[Document], settings: Settings, budget: Budget, in_zip: bool
+    ) -> None:
+        self.summary = Summary(settings.tagger)
+        self._documents, self._settings = documents, settings
+        self._budget, self._in_zip = budget, in_zip
+        self._deadline = budget.work.earlier(budget.reserve / _BILSTM_CHARACTERS_A_SECOND)
+        self._fitter: BilstmFitter | None = None
+        self._encoder: RemoteEncoder | None = None
+
+    def run(self) -> Tagger:
+        try:
+            sources = self._sources()
+            self._start(sources)  # it loads while the labels are merged
+            self._labelling = Labelling(self._documents, self._settings)
+            self._data = self._labelling.training_set()
+            if not self._data.targets[:, 1:].any():
+                raise UnavailableError("no entity is left to learn once the labels are merged")
+            while self._encoder:
+                with self._surviving(self._encoder, more=bool(sources)):
+                    return self._with_encoder(self._encoder)
+                self._start(sources)
+            self._hear_voice(None)
+            return self._bilstm().fit(self._data, self._deadline)
+        except BaseException:
+            if self._encoder:
+                self._encoder.close()
+            raise
+
+    def fall_back(self, reason: str) -> None:
+        logger.warning("%s", reason)
+        self.summary.fallbacks.append(reason)
+
+    def _sources(self) -> list[str]:
+        """The encoders to try, best first."""
+        settings = self._settings
+        if settings.tagger == "bilstm-crf":
+            return []
+        if settings.encoder:
+            return [settings.located(settings.encoder)]
+        sources = local_encoders(settings.pretrained_places())
+        if not sources and settings.download:
+            sources = hub_encoders([document.text for document in self._documents])
+        if settings.tagger == "best" and self._budget.seconds < _SECONDS_WORTH_AN_ENCODER:
+            reason = "under a minute is too little time for an encoder"
+        elif not find_spec("torch"):
+            reason = "an encoder needs PyTorch: in nerkit's folder run pip install '.[transformer]'"
+        elif not sources:
+            reason = f"no encoder found in {', '.join(map(str, settings.pretrained_places()))}"
+        else:
+            return sources
+        if settings.tagger == "transformer" and not self._in_zip:
+            raise UnavailableError(reason)
+        logger.info("using bilstm-crf, since %s", reason)
+        self.summary.fallbacks.append(reason)
+        return []
+
+    def _start(self, sources: list[str]) -> None:
+        download = self._settings.download
+        self._encoder = RemoteEncoder(sources.pop(0), download) if sources else None
+
+    @contextlib.contextmanager
+    def _surviving(self, encoder: RemoteEncoder, more: bool) -> Iterator[None]:
+        try:
+            yield
+        except NerkitError as error:
+            encoder.close()
+            self.summary.encoder = None
+            reason = str(error)
+            if encoder.source not in reason:
+                reason = f"encoder {encoder.source}: {reason}"
+            named = self._settings.encoder or (self._settings.tagger == "transformer" and not more)
+            if named and not self._in_zip:
+                raise type(error)(reason) from None
+            self.fall_back(reason)
+
+    def _with_encoder(self, encoder: RemoteEncoder) -> Tagger:
+        # A download is the user's own wait, and is not given up halfway.
+        encoder.finish(self._deadline.share(_LOADING) if self._in_zip else None)
+        source = Path(encoder.source)
+        self.summary.encoder = source.name if source.exists() else encoder.source
+        logger.info("transformer: encoder %s", encoder.source)
+        stacked = self._settings.tagger == "best"
+        arguments = (self._data, self._settings, self._deadline, self._budget.reserve, stacked)
+        encoder.start("prepare", *arguments)
+        tunes, reserve = encoder.finish(self._deadline.share(_LOADING))
+        deadline = self._deadline.earlier(reserve)
+        if stacked:
+            return self._ensemble(encoder, tunes, deadline)
+        self._hear_voice(None, deadline)
+        encoder.start("tune", self._data.targets, deadline)
+        encoder.finish(deadline)
+        return EncoderAlone(self._data.tag_set, self._guarded(encoder))
+
+    def _ensemble(self, encoder: RemoteEncoder, tunes: bool, deadline: Deadline) -> Tagger:
+        reading = deadline.share(_READING)
+        with encoder.yielding(1):
+            encoder.start("encode", reading)
+            fitter = self._bilstm()
+        contexts = encoder.finish(reading)
+        self._hear_voice(contexts, deadline)
+        if not tunes:
+            return Ensemble(
+                fitter.fit(self._data, deadline, contexts=contexts), self._guarded(encoder)
+            )
+
+        started = time.monotonic()
+        with encoder.yielding(2):
+            encoder.start("tune", self._data.targets, deadline)
+            bilstm = fitter.fit(
+                self._data, deadline.share(_BILSTM_BESIDE_TUNING), contexts=contexts
+            )
+        seconds = time.monotonic() - started
+        try:
+            encoder.finish(deadline)
+        except NerkitError as error:
+            if self._deadline.left > seconds / 2 or (self._settings.encoder and not self._in_zip):
+                raise  # there is time for a tagger that never had this encoder's help
+            encoder.close()
+            self.summary.encoder = None
+            self.fall_back(f"encoder {encoder.source}: {error}")
+            return bilstm
+        return Ensemble(bilstm, self._guarded(encoder))
+
+    def _guarded(self, encoder: RemoteEncoder) -> Encoder:
+        if not self._in_zip:
+            return encoder
+        tags, budget = len(self._data.tag_set), self._budget
+        return GuardedEncoder(encoder, tags, budget.last_call, budget.limit, self.fall_back)
+
+    def _hear_voice(self, contexts: np.ndarray | None, deadline: Deadline | None = None) -> None:
+        share = (deadline or self._deadline).share(_VOICE)
+        if self._labelling.wants_voice(share):
+            self._labelling.listen(self._bilstm(), contexts, share)
+            self._data = self._labelling.training_set()
+
+    def _bilstm(self) -> BilstmFitter:
+        if self._fitter is None:
+            from nerkit.taggers.bilstm.fitting import BilstmFitter
+
+            self._fitter = BilstmFitter(self._data.texts, self._settings, self._deadline)
+            self.summary.vectors = self._fitter.vectors_name
+        return self._fitter

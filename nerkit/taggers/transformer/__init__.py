@@ -1,0 +1,1 @@
+"""A pretrained encoder, read as it is and fine-tuned on top."""
