@@ -77,7 +77,7 @@ def test_a_run_that_is_still_going_is_not_taken_over(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("documents", "folds", "limit"), [(GOLD, 2, 10), (GOLD, 9, 10), (None, 3, 1.25)]
+    ("documents", "folds", "limit"), [(GOLD, 2, 10), (GOLD, 9, 10), (None, 3, 3)]
 )
 def test_the_default_time_fits_the_whole_run(documents, folds, limit):
     trainer = Recording()

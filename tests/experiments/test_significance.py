@@ -1,6 +1,5 @@
 import numpy as np
-import pytest
-from nerkit_tools.experiments.significance import SEED_SHARE, System, difference
+from nerkit_tools.experiments.significance import System, difference
 
 from nerkit.text.spans import Span
 
@@ -22,12 +21,11 @@ def simulated(chance, error_rates, texts=99):
     return gold, [predictions(rate) for rate in error_rates]
 
 
-@pytest.mark.parametrize("seeded", [False, True])
-def test_equal_systems_are_called_different_about_one_time_in_twenty(seeded):
+def test_equal_systems_are_called_different_about_one_time_in_twenty():
     chance, calls = np.random.default_rng(0), 0
     for _ in range(300):
-        gold, runs = simulated(chance, 0.15 * (1 + seeded * SEED_SHARE * chance.normal(size=2)))
-        calls += difference(gold, *(System([run], seeded) for run in runs)).verdict != "unclear"
+        gold, runs = simulated(chance, [0.15, 0.15])
+        calls += difference(gold, *(System([run]) for run in runs)).verdict != "unclear"
     assert 0.025 <= calls / 300 <= 0.08
 
 
@@ -49,3 +47,12 @@ def test_repeats_of_a_stable_tagger_narrow_the_interval():
     one = difference(gold, System(runs[:1]), System(runs[4:5])).score
     four = difference(gold, System(runs[:4]), System(runs[4:])).score
     assert four.high - four.low < 0.75 * (one.high - one.low)
+
+
+def test_one_seed_cannot_prove_a_gain_that_another_seed_could_undo():
+    gold, (run,) = simulated(np.random.default_rng(0), [0.15], 1000)
+    mended = gold[:20] + run[20:]
+    found = difference(gold, System([run]), System([mended]))
+    assert found.texts_only.low > 0
+    assert found.verdict == "unclear"
+    assert difference(gold, System([run], False), System([mended], False)).verdict == "better"

@@ -27,7 +27,9 @@ from nerkit_tools.sample import sample_corpus
 
 logger = logging.getLogger(__name__)
 _FOLDS, _MINUTES = 5, 10.0
-_SAMPLE_FOLDS, _SAMPLE_MINUTES = 3, 1.25
+# On the sample, training runs out of epochs well before this; the rest is for a slow machine.
+# Under a minute, `best` also loads no encoder.
+_SAMPLE_FOLDS, _SAMPLE_FOLD_MINUTES = 3, 0.98
 _TRAINING_SHARE = 0.85  # the rest is for start-up, and for folds larger than a usual test set
 
 
@@ -83,17 +85,19 @@ def cross_validate(
     With a ``history`` the run is recorded, texts keep their folds, and an interrupted run of
     the same code, corpus and settings resumes.
     """
-    settings, count, budget = settings or Settings(), _FOLDS, _MINUTES
+    settings = settings or Settings()
+    count, longest = _FOLDS, settings.profile.minutes
     if documents is None:
         logger.info("no corpus given: using the sample of invented news (simulated annotators)")
-        documents, count, budget = sample_corpus(), _SAMPLE_FOLDS, _SAMPLE_MINUTES
+        logger.info("with the default options, this usually takes about a minute")
+        documents, count, longest = sample_corpus(), _SAMPLE_FOLDS, _SAMPLE_FOLD_MINUTES
         settings = settings.changed(download=False)
     with contextlib.ExitStack() as stack:
         history = history or History(stack.enter_context(tempfile.TemporaryDirectory()))
         parts = split(documents, settings, count if folds is None else folds, history)
         workers = min(worker_count(jobs, cluster), len(parts))
-        fitting = _TRAINING_SHARE * budget / math.ceil(len(parts) / workers)
-        minutes = settings.minutes or max(0.01, min(round(fitting, 2), settings.profile.minutes))
+        fitting = _TRAINING_SHARE * _MINUTES / math.ceil(len(parts) / workers)
+        minutes = settings.minutes or max(0.01, min(round(fitting, 2), longest))
         settings = settings.changed(minutes=minutes)
         history.keep_corpus(documents)
         run = stack.enter_context(_claimed_run(history, documents, settings, parts))

@@ -13,10 +13,9 @@ from nerkit_tools.bootstrap import LEVEL, Interval, resampled_scores
 
 Verdict = Literal["better", "worse", "unclear"]
 MIN_TEXTS = 10
-# Until repeats measure it, a seed is taken to move all texts at once by this share of the
-# points lost (a standard deviation). docs/experiments.md gives the measurement behind it.
-SEED_SHARE = 0.025
-_ASSUMPTION_WEIGHT = 2  # in degrees of freedom
+# However alike the texts make two systems look, a new seed is taken to move a score by this
+# share of the points lost (a standard deviation). docs/experiments.md has the measurement.
+SEED_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -57,14 +56,17 @@ def difference(
     before, after = np.split(scores, [len(first.runs)], axis=1)  # (resamples, seeds, figures)
     gains = after.mean(1) - before.mean(1)
     from_texts = gains[1:].var(0) * texts / (texts - 1)
-    from_seeds = first.seeded * _seed_variance(before) + second.seeded * _seed_variance(after)
+    seeded = [side for side, system in ((before, first), (after, second)) if system.seeded]
+    measured = from_texts + sum(map(_variance_between_seeds, seeded))
+    # A floor and not a third term: the bootstrap already sees a seed's luck with each text.
+    floor = sum((SEED_SHARE * (100 - side[0].mean(0))) ** 2 / side.shape[1] for side in seeded)
 
     def bounds(variance: np.ndarray) -> list[Interval]:
         margins = stdtrit(texts - 1, (1 + LEVEL) / 2) * np.sqrt(variance)
         rows = np.stack([gains[0], gains[0] - margins, gains[0] + margins], 1)
         return list(map(Interval._make, rows.tolist()))
 
-    overall, *by_type = bounds(from_texts + from_seeds)
+    overall, *by_type = bounds(np.maximum(measured, floor))
     return Difference(
         float(before[0, :, 0].mean()),
         float(after[0, :, 0].mean()),
@@ -74,12 +76,10 @@ def difference(
     )
 
 
-def _seed_variance(scores: np.ndarray) -> np.ndarray:
+def _variance_between_seeds(scores: np.ndarray) -> np.ndarray:
     """The variance that seeds add to a system's mean score, beyond what the bootstrap sees."""
     seeds = scores.shape[1]
-    assumed = (SEED_SHARE * (100 - scores[0].mean(0))) ** 2
     deviations = scores - scores.mean(1, keepdims=True)
     # Part of the gap between seeds is their luck on these very texts, already in the bootstrap.
     squares = (deviations[0] ** 2).sum(0) - deviations[1:].var(0).sum(0)
-    pooled = _ASSUMPTION_WEIGHT * assumed + np.maximum(squares, 0)
-    return pooled / (_ASSUMPTION_WEIGHT + seeds - 1) / seeds
+    return np.maximum(squares, 0) / max(seeds - 1, 1) / seeds
