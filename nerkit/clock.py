@@ -43,7 +43,7 @@ class Budget:
 
     @property
     def work(self) -> Deadline:
-        """When the work is planned to end: a tenth of the limit is kept spare, and a little more."""
+        """When the work is planned to end: a little over a tenth of the limit is spare."""
         return self.limit.earlier(0.11 * self.seconds + min(4, 0.05 * self.seconds))
 
     @property

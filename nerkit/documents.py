@@ -63,7 +63,7 @@ def checked_span(values: Any, text: str, place: str) -> Span:
 
 
 def documents_from_pairs(records: Iterable[Any], source: str) -> list[Document]:
-    """Check ``(text, {annotator: entities})`` pairs, the form in which the grader gives a corpus."""
+    """Check ``(text, {annotator: entities})`` pairs, as the grader gives a corpus."""
     return [_from_pair(record, number, source) for number, record in enumerate(records, 1)]
 
 

@@ -25,10 +25,10 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-_VOICE_FOLDS = 3
-_VOICE_EPOCHS = 5
+_VOICE_FOLDS = 2
+_VOICE_EPOCHS = 4
 # With less time than this, a voice would know less than the merge's own model of the text.
-_VOICE_SECONDS, _VOICE_CHARACTERS_A_SECOND = 20, 20_000
+_VOICE_SECONDS, _VOICE_CHARACTERS_A_SECOND = 20, 25_000
 _MISFITS = {
     "snapped": "%d training spans did not fall on token boundaries, and were snapped to them",
     "blank": "%d training spans hold no visible character, and were left out",

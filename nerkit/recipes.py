@@ -31,11 +31,11 @@ logger = logging.getLogger(__name__)
 _SECONDS_WORTH_AN_ENCODER = 60
 _BILSTM_CHARACTERS_A_SECOND = 50_000  # in prediction, on a slow and busy core
 # Shares of the time left that a step may take.
-_LOADING, _READING, _VOICE, _BILSTM_BESIDE_TUNING = 0.5, 0.7, 0.3, 0.7
+_LOADING, _READING, _VOICE, _BILSTM_BESIDE_TUNING = 0.5, 0.7, 0.15, 0.7
 
 
 class Recipe:
-    """``in_zip``: a failure is noted in ``summary`` and the next tagger answers, whichever was named."""
+    """``in_zip``: after a failure the next tagger answers, even if this one was named."""
 
     def __init__(
         self, documents: Sequence[Document], settings: Settings, budget: Budget, in_zip: bool

@@ -2,10 +2,10 @@ import random
 
 import numpy as np
 import pytest
-from nerkit_tools.bootstrap import intervals, paired
-from nerkit_tools.sample import sample_corpus, sample_gold
 
 from nerkit.scoring import score
+from nerkit_tools.bootstrap import intervals, paired
+from nerkit_tools.sample import sample_corpus, sample_gold
 
 GOLD = [document.annotations["gold"] for document in sample_gold()]
 NOISY = [max(document.annotations.items())[1] for document in sample_corpus()]

@@ -3,12 +3,12 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from nerkit_tools.label_notes import describe_labels
 
 from nerkit.guidelines import apply_guidelines
 from nerkit.settings import Settings
 from nerkit.settings.labels import Guidelines
 from nerkit.text.spans import Entity, Span
+from nerkit_tools.label_notes import describe_labels
 
 ALL = Guidelines(quotes=True, prepositions=True, descriptors=True)
 TYPES = {"P": "PERSON", "O": "ORGANIZATION", "D": "DATE"}

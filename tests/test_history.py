@@ -5,12 +5,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from nerkit_tools.history import History, corpus_hash, file_hash, score_texts, scored_texts
-from nerkit_tools.sample import sample_corpus, sample_gold
 
 from nerkit.documents import Document
 from nerkit.errors import InputError
 from nerkit.text.spans import Entity
+from nerkit_tools.history import History, corpus_hash, file_hash, score_texts, scored_texts
+from nerkit_tools.sample import sample_corpus, sample_gold
 
 TEXTS = scored_texts(
     [Document("№1", "Иван\0 \ud83d\r\n"), Document("2", "")],

@@ -3,10 +3,10 @@ import sys
 from pathlib import Path
 
 from click.testing import CliRunner
-from nerkit_tools.cli import main
-from toy_zips import FIRST_WORD, NOTHING, TEST, TRAIN, toy_zip
 
 from nerkit.formats import write_corpus
+from nerkit_tools.cli import main
+from toy_zips import FIRST_WORD, NOTHING, TEST, TRAIN, toy_zip
 
 
 def test_zips_are_ranked_beside_a_baseline_and_broken_ones_spoil_nothing(tmp_path, monkeypatch):

@@ -6,14 +6,14 @@ import sys
 from pathlib import Path
 
 import pytest
+
 import toy_trainers
+from nerkit.errors import UnavailableError
+from nerkit.settings import Settings
 from nerkit_tools.experiments.cv import cross_validate
 from nerkit_tools.experiments.tuning import tune
 from nerkit_tools.parallel import parallel_map
 from nerkit_tools.sample import sample_gold
-
-from nerkit.errors import UnavailableError
-from nerkit.settings import Settings
 
 GOLD = sample_gold()
 DICTIONARY = Settings(tagger="dictionary")

@@ -1,7 +1,6 @@
-from nerkit_tools.sample import sample_corpus, sample_gold
-
 from nerkit.scoring import score
 from nerkit.text.tokens import tokenize
+from nerkit_tools.sample import sample_corpus, sample_gold
 
 
 def test_the_markup_leaves_clean_texts_and_whole_words():

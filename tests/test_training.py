@@ -5,12 +5,12 @@ import random
 import time
 
 import pytest
-from tiny_encoders import make_bert, repack
 
 import nerkit
 from nerkit import Document, NerkitError, Settings, Span, score
 from nerkit.taggers.bilstm import warm_start
 from nerkit.taggers.transformer.remote import RemoteEncoder
+from tiny_encoders import make_bert, repack
 
 PHRASES = {
     "PERSON": [f"{a} {b}" for a in ("Анна", "Олег", "Вера") for b in ("Ким", "Ли", "Цой", "Пак")],

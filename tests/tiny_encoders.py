@@ -11,12 +11,12 @@ SMALL = "абвгдеёжзийклмнопрстуфхцчшщъыьэюя" + s
 SIZES = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 64}
 
 
-def make_bert(folder, texts=(), *, layers=4, letters=SMALL + SMALL.upper()):
+def make_bert(folder, texts=(), *, layers=4):
     """Saved as the hub has it. Its vocabulary holds the words of ``texts``."""
     from transformers import BertConfig, BertModel
 
     words = sorted({word for text in texts for word in text.split() if word.isalpha()})
-    marks = [*letters, *string.digits]
+    marks = [*SMALL, *SMALL.upper(), *string.digits]
     entries = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *marks, *(f"##{mark}" for mark in marks)]
     entries = list(dict.fromkeys([*entries, *string.punctuation, *words]))
     torch.manual_seed(0)

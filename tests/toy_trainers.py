@@ -7,11 +7,10 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from nerkit_tools.sample import sample_gold
-
 from nerkit.model import Model, Summary
 from nerkit.text.spans import Entity
 from nerkit.training import train
+from nerkit_tools.sample import sample_gold
 
 
 @dataclass

@@ -4,12 +4,11 @@ import sys
 import textwrap
 import zipfile
 
-from nerkit_tools.grading.check import check
-from nerkit_tools.history import History
-
 from nerkit.documents import Document
 from nerkit.settings.profile import Profile
 from nerkit.text.spans import Span
+from nerkit_tools.grading.check import check
+from nerkit_tools.history import History
 
 NAMES = "Анна Борис Вера Глеб Дарья Егор Жанна Захар Инна Кирилл".split()
 FIRST_WORD = "return [{(0, text.index(' '), 'PERSON')} for text in news]"

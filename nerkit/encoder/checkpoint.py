@@ -57,7 +57,7 @@ def read_checkpoint(files: EncoderFiles) -> Checkpoint:
         return _arrange({_plain_name(name): value for name, value in tensors.items()}, config)
     except KeyError as error:
         raise InputError(f"encoder {files.source}: it lacks {error}") from None
-    except (ValueError, RuntimeError, EOFError, pickle.UnpicklingError) as error:
+    except (OSError, ValueError, RuntimeError, EOFError, pickle.UnpicklingError) as error:
         reason = str(error).partition("\n")[0]
         raise InputError(f"encoder {files.source}: {reason:.160}") from None
 

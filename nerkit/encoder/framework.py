@@ -18,7 +18,7 @@ try:
     import torch
 except ImportError as error:
     raise UnavailableError(
-        f"pretrained encoders need {error.name}: in nerkit's folder run pip install '.[transformer]'"
+        f"an encoder needs {error.name}: in nerkit's folder run pip install '.[transformer]'"
     ) from None
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's names for mallopt's options

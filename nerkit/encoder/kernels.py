@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any, Callable, Dict
+from typing import Any, Callable
 
 from nerkit.encoder.framework import pack_int8, torch
 
@@ -120,17 +120,17 @@ class _SigmoidGelu(torch.autograd.Function):
 
 
 # The first of each table is the stock way, against which the others are checked.
-LINEARS: Dict[str, Linear] = {
+LINEARS: dict[str, Linear] = {
     "stock fp32": torch.nn.functional.linear,
     "oneDNN fp32": lambda *tensors: _OneDnnLinear.apply(*tensors, torch.float32),
     "oneDNN bf16": lambda *tensors: _OneDnnLinear.apply(*tensors, torch.bfloat16),
     "stock bf16": _stock_bf16,
 }
-FROZEN: Dict[str, Frozen] = {
+FROZEN: dict[str, Frozen] = {
     "stock fp32": _frozen_stock(torch.float32),
     "oneDNN fp32": _frozen_onednn(torch.float32),
     "oneDNN bf16": _frozen_onednn(torch.bfloat16),
     "stock bf16": _frozen_stock(torch.bfloat16),
     "int8": _Int8Linear,
 }
-GELUS: Dict[str, Activation] = {"stock": torch.nn.functional.gelu, "sigmoid": _SigmoidGelu.apply}
+GELUS: dict[str, Activation] = {"stock": torch.nn.functional.gelu, "sigmoid": _SigmoidGelu.apply}

@@ -40,13 +40,9 @@ class Layer:
             make_part(tensors[f"{part}.weight"], tensors[f"{part}.bias"]) for part in _LINEAR_PARTS
         )
 
-    def __call__(
-        self, values: Tensor, lengths: Sequence[int], keep: Tensor | None = None
-    ) -> Tensor:
-        """[rows, width] to the same; or to the rows in ``keep``, which skips most of the others' work."""
+    def __call__(self, values: Tensor, lengths: Sequence[int]) -> Tensor:
+        """[rows, width] to the same."""
         mixed = _attend(self._qkv(values), lengths, self._heads)
-        if keep is not None:
-            values, mixed = values.index_select(0, keep), mixed.index_select(0, keep)
         values = _normalise(self._mix(mixed) + values, self._tensors, "mix_norm", self._epsilon)
         changes = self._down(self._gelu(self._up(values)))
         return _normalise(changes + values, self._tensors, "down_norm", self._epsilon)

@@ -22,7 +22,7 @@ _LARGEST_ARCHIVE = 8 << 30
 
 
 class EncoderFiles:
-    """The files of one encoder by name. An archive is read into memory: no folder need be writable."""
+    """An encoder's files by name. An archive is read into memory: no folder need be writable."""
 
     def __init__(self, source: str, *, download: bool) -> None:
         self.source = source

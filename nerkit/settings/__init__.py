@@ -64,7 +64,7 @@ class Settings:
         return [place]
 
     def located(self, name: str) -> str:
-        """A pretrained model's path in whichever of the grader's two places has it; else as given."""
+        """A pretrained model's path in either of the grader's two places; else as given."""
         folder, path = Path(self.profile.embeddings), Path(name)
         inside = path.relative_to(folder) if folder in (path, *path.parents) else path
         return next(

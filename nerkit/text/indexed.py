@@ -15,7 +15,7 @@ SHAPES = ("other", "digits", "lower", "capital", "title", "upper", "mixed")
 
 
 class IndexedTexts:
-    """Token ``i`` is ``words[word_ids[i]]``; text ``t`` has tokens ``offsets[t]:offsets[t + 1]``."""
+    """Token ``i`` is ``words[word_ids[i]]``; text ``t`` is ``offsets[t]:offsets[t + 1]``."""
 
     def __init__(self, texts: Sequence[Tokens]) -> None:
         self.texts = texts

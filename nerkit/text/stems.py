@@ -37,8 +37,11 @@ class Stems:
             {**self.lengths, **{word: max(len(stem(word)), _SHORTEST_STEM) for word in new}}
         )
 
+    def of(self, words: Iterable[str]) -> list[str]:
+        return [self(fold(word)) for word in words]
+
     def __call__(self, word: str) -> str:
-        word = fold(word)
+        """The stem of a folded word."""
         if word in self.lengths:
             return word[: self.lengths[word]]
         if word.isdigit():

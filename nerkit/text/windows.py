@@ -29,7 +29,7 @@ def training_windows(
     """Starts and stops of windows that hold every token once, in whole sentences where they fit.
 
     A window closes at the last sentence end within ``usual``, or else the first within ``limit``.
-    It never closes before a token marked ``inside`` an entity, unless that entity alone is too long.
+    It never closes before a token marked ``inside`` an entity, unless that entity is too long.
     """
     edges = np.concatenate(([0], sizes.cumsum()))
     starts, stops = [], []

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from nerkit_tools.cli import main
-from nerkit_tools.sample import sample_corpus, sample_gold
 
 from nerkit.annotators import reference
 from nerkit.formats import read_corpus, write_corpus
 from nerkit.scoring import score
+from nerkit_tools.cli import main
+from nerkit_tools.sample import sample_corpus, sample_gold
 
 
 @pytest.fixture

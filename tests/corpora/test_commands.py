@@ -7,17 +7,17 @@ from pathlib import Path
 import click
 import pytest
 from click.testing import CliRunner
-from nerkit_tools.cli import main
-from nerkit_tools.corpora.highlighting import highlighted
-from nerkit_tools.corpora.tagging import tag_files
-from nerkit_tools.sample import sample_corpus
-from test_parallel import cluster  # noqa: F401 (a fixture)
 
 import nerkit
 from nerkit.annotators import reference
 from nerkit.documents import Document
 from nerkit.formats import read_corpus, write_corpus
 from nerkit.text.spans import Span
+from nerkit_tools.cli import main
+from nerkit_tools.corpora.highlighting import highlighted
+from nerkit_tools.corpora.tagging import tag_files
+from nerkit_tools.sample import sample_corpus
+from test_parallel import cluster  # noqa: F401 (a fixture)
 
 IVAN, BANK = Span(0, 4, "PERSON"), Span(7, 10, "ORGANIZATION")
 GOLD = [

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from nerkit_tools.cli import main
-from nerkit_tools.corpora import nerel
 
 from nerkit.errors import NerkitError
 from nerkit.formats import read_corpus
+from nerkit_tools.cli import main
+from nerkit_tools.corpora import nerel
 
 NEWS = Path(__file__).parents[3] / "shared" / "data" / "news-ru"
 FILES = {

@@ -1,9 +1,8 @@
-"""Our forward pass and kernels against transformers' stock modules, on either version of PyTorch."""
+"""Our forward pass and kernels against transformers' stock modules, on any PyTorch."""
 
 import pytest
 import torch
 import transformers
-from tiny_encoders import SIZES, make_bert
 
 from nerkit.encoder import probe
 from nerkit.encoder.checkpoint import read_checkpoint
@@ -11,6 +10,7 @@ from nerkit.encoder.kernels import FROZEN, GELUS, LINEARS
 from nerkit.encoder.layers import Layer, embed, trainable
 from nerkit.encoder.optimizer import FactoredOptimizer
 from nerkit.encoder.sources import EncoderFiles
+from tiny_encoders import SIZES, make_bert
 
 LENGTHS = [40, 3, 21]
 IDS = torch.randint(4, 100, (sum(LENGTHS),), generator=torch.Generator().manual_seed(0))

@@ -2,12 +2,12 @@ import json
 
 import pytest
 import torch
-from tiny_encoders import SMALL, make_bert, repack
 
 from nerkit.encoder.checkpoint import read_checkpoint
 from nerkit.encoder.sources import RUSSIAN_ENCODER, EncoderFiles, hub_encoders, local_encoders
 from nerkit.encoder.subwords import read_subwords
 from nerkit.errors import NerkitError
+from tiny_encoders import SMALL, make_bert, repack
 
 WORDS = [f"{a}{b}т" for a in "бвгдклм" for b in "аоуй"] + [f"{a}ёд" for a in SMALL[:22]]
 TEXT = " ".join(WORDS + [word.title() for word in WORDS])

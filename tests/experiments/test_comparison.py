@@ -2,16 +2,16 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from nerkit_tools.cli import main
-from nerkit_tools.experiments.comparison import compare_runs
-from nerkit_tools.history import History, corpus_hash, score_texts, scored_texts
-from nerkit_tools.sample import sample_gold
-from toy_trainers import ForgetfulOracle
 
 from nerkit.documents import Document
 from nerkit.errors import InputError
 from nerkit.formats import write_corpus
 from nerkit.settings import Settings
+from nerkit_tools.cli import main
+from nerkit_tools.experiments.comparison import compare_runs
+from nerkit_tools.history import History, corpus_hash, score_texts, scored_texts
+from nerkit_tools.sample import sample_gold
+from toy_trainers import ForgetfulOracle
 
 GOLD = sample_gold()
 

@@ -3,15 +3,15 @@ import logging
 
 import pytest
 from click.testing import CliRunner
-from nerkit_tools.cli import main
-from nerkit_tools.experiments.cv import cross_validate
-from nerkit_tools.history import History
-from nerkit_tools.sample import sample_gold
 
 from nerkit.errors import InputError
 from nerkit.scoring import score
 from nerkit.settings import Settings
 from nerkit.training import train
+from nerkit_tools.cli import main
+from nerkit_tools.experiments.cv import cross_validate
+from nerkit_tools.history import History
+from nerkit_tools.sample import sample_gold
 
 GOLD = sample_gold()
 DICTIONARY = Settings(tagger="dictionary")

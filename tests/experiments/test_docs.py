@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+
+from nerkit.training import train
 from nerkit_tools.cli import main
 from nerkit_tools.experiments.cv import cross_validate
 from nerkit_tools.experiments.tuning import tune
 from nerkit_tools.history import History
 from toy_trainers import best_at_half_dropout
-
-from nerkit.training import train
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 

@@ -2,15 +2,15 @@ import random
 from collections import Counter
 
 import pytest
-from nerkit_tools.experiments.duplicates import copy_groups
-from nerkit_tools.experiments.folds import assign_folds, split
-from nerkit_tools.history import History
-from nerkit_tools.sample import sample_corpus, sample_gold
 
 from nerkit.documents import Document, fingerprint
 from nerkit.errors import InputError
 from nerkit.settings import Settings
 from nerkit.text.spans import Span
+from nerkit_tools.experiments.duplicates import copy_groups
+from nerkit_tools.experiments.folds import assign_folds, split
+from nerkit_tools.history import History
+from nerkit_tools.sample import sample_corpus, sample_gold
 
 SAMPLE = sample_corpus()
 TEXTS = [document.text for document in SAMPLE]

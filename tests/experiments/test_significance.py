@@ -1,7 +1,7 @@
 import numpy as np
-from nerkit_tools.experiments.significance import System, difference
 
 from nerkit.text.spans import Span
+from nerkit_tools.experiments.significance import System, difference
 
 TYPES = ("PERSON", "ORGANIZATION", "DATE")
 

@@ -5,16 +5,16 @@ import zipfile
 
 import pytest
 from click.testing import CliRunner
-from nerkit_tools.cli import main
-from nerkit_tools.experiments import tuning
-from nerkit_tools.history import History
-from nerkit_tools.sample import sample_gold
 from optuna.distributions import FloatDistribution
-from toy_trainers import best_at_half_dropout
 
 from nerkit.errors import InputError
 from nerkit.formats import write_corpus
 from nerkit.settings import Settings
+from nerkit_tools.cli import main
+from nerkit_tools.experiments import tuning
+from nerkit_tools.history import History
+from nerkit_tools.sample import sample_gold
+from toy_trainers import best_at_half_dropout
 
 GOLD = sample_gold()
 START = Settings().changed(bilstm={"dropout": 0.05})  # outside the space, as a user's may be

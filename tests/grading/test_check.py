@@ -9,14 +9,14 @@ import time
 import psutil
 import pytest
 from click.testing import CliRunner
-from nerkit_tools.cli import main
-from nerkit_tools.grading.exam import Exam
-from nerkit_tools.history import History
-from toy_zips import FIRST_WORD, NAMES, NOTHING, TEST, TRAIN, checked, rules, toy_zip
 
 from nerkit.documents import fingerprint
 from nerkit.errors import InputError
 from nerkit.formats import write_corpus
+from nerkit_tools.cli import main
+from nerkit_tools.grading.exam import Exam
+from nerkit_tools.history import History
+from toy_zips import FIRST_WORD, NAMES, NOTHING, TEST, TRAIN, checked, rules, toy_zip
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's process control")
 

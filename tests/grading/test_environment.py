@@ -2,6 +2,9 @@ import os
 import sys
 
 import pytest
+
+from nerkit.errors import UnavailableError
+from nerkit.settings.profile import Profile
 from nerkit_tools.grading.check import check
 from nerkit_tools.grading.environment import CACHE_VARIABLE, build_environment, find_environment
 from nerkit_tools.grading.interpreter import choose_interpreter
@@ -10,9 +13,6 @@ from nerkit_tools.packing.folder import zip_settings
 from nerkit_tools.packing.pack import pack
 from nerkit_tools.sample import sample_corpus
 from toy_zips import TEST, TRAIN, checked, rules, toy_zip
-
-from nerkit.errors import UnavailableError
-from nerkit.settings.profile import Profile
 
 # A mock of conda. The "python" that it makes notes its arguments, and fails when told to.
 CONDA = """#!/bin/sh

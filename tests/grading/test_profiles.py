@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from nerkit_tools.cli import main
-from nerkit_tools.packing.folder import init
 
 from nerkit.settings import Settings
+from nerkit_tools.cli import main
+from nerkit_tools.packing.folder import init
 
 REPOSITORY = Path(__file__).parents[2]
 PAGE = (REPOSITORY / "docs/profiles.md").read_text("utf-8")

@@ -2,6 +2,7 @@ import random
 import zipfile
 
 import pytest
+
 from nerkit_tools.grading import archive
 from toy_zips import checked, rules, solution, toy_zip, write_zip
 

@@ -6,6 +6,11 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+
+from nerkit import included, train
+from nerkit.errors import InputError
+from nerkit.formats import write_corpus
+from nerkit.settings import Settings
 from nerkit_tools.cli import main
 from nerkit_tools.method_notes import describe_taggers
 from nerkit_tools.packing.description import description
@@ -13,11 +18,6 @@ from nerkit_tools.packing.folder import init
 from nerkit_tools.packing.including import include
 from nerkit_tools.packing.pack import pack
 from toy_zips import TEST, TRAIN, checked, solution
-
-from nerkit import included, train
-from nerkit.errors import InputError
-from nerkit.formats import write_corpus
-from nerkit.settings import Settings
 
 REPOSITORY = Path(__file__).parents[2]
 

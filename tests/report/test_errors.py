@@ -1,8 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from nerkit_tools.report.errors import outcomes
 
 from nerkit.text.spans import Span
+from nerkit_tools.report.errors import outcomes
 
 SPANS = st.frozensets(
     st.builds(

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from nerkit_tools.cli import main
-from nerkit_tools.history import History, ScoredText, score_texts
-from nerkit_tools.report import write_report
-from nerkit_tools.sample import sample_gold
 
 from nerkit.documents import Document
 from nerkit.errors import InputError
 from nerkit.formats import write_corpus
 from nerkit.text.spans import Span
+from nerkit_tools.cli import main
+from nerkit_tools.history import History, ScoredText, score_texts
+from nerkit_tools.report import write_report
+from nerkit_tools.sample import sample_gold
 
 MARKUP = "</script><!--<script><img src=x onerror='document.title=1'>\"&amp;"
 TEXT = "😀 Иван Петров из ВТБ вчера видел Олега. " + MARKUP

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+
+from nerkit.errors import InputError
+from nerkit.formats import write_corpus
+from nerkit.settings.profile import Profile
 from nerkit_tools.cli import main
 from nerkit_tools.history import History, file_hash
 from nerkit_tools.packing.pack import pack
 from nerkit_tools.submitting.submit import submit
 from nerkit_tools.submitting.uploads import confirm_upload, last_upload, uploads_left
 from toy_zips import NOTHING, TEST, TRAIN, corpus, toy_zip
-
-from nerkit.errors import InputError
-from nerkit.formats import write_corpus
-from nerkit.settings.profile import Profile
 
 
 @pytest.fixture(autouse=True)

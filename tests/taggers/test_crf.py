@@ -9,7 +9,7 @@ from nerkit.taggers.bilstm.crf import Crf
 from nerkit.taggers.bilstm.features import Inputs
 from nerkit.taggers.bilstm.framework import keras, tf
 from nerkit.taggers.bilstm.inference import Network
-from nerkit.taggers.bilstm.keras_network import BiLstm, BilstmCrf, batch_inputs, initial_weights
+from nerkit.taggers.bilstm.keras_network import BiLstm, BilstmCrf, initial_weights
 from nerkit.text.chain import length_batches
 
 RANDOM = np.random.default_rng(0)
@@ -90,6 +90,9 @@ def test_numpy_computes_what_keras_trains(context_size):
     weights = initial_weights(inputs, features=9, hidden=8, tags=5, random=RANDOM)
     weights = {name: RANDOM.normal(0, 0.2, w.shape).astype("f4") for name, w in weights.items()}
     (batch,) = length_batches(np.array([0, 11, 12]), np.array([11, 1, 8]), 100)
-    expected = BilstmCrf(weights, 0.5, 0)(tuple(map(tf.constant, batch_inputs(inputs, batch))))
-    actual = Network(weights).scores(inputs, batch)
+    expected = BilstmCrf(weights, 0.5, 0)(
+        tuple(map(tf.constant, (*inputs.only(batch.rows), batch.lengths)))
+    )
+    network = Network(weights)
+    actual = network.scores(inputs, network.word_gates(inputs), batch)
     np.testing.assert_allclose(actual[batch.live], expected.numpy()[batch.live], atol=1e-5)

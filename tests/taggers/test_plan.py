@@ -7,7 +7,7 @@ SLOW = Speed(6e-5, 3.5e-4)
 
 
 def plan(seconds, *, stacked=False, layers=12, **settings):
-    work = Workload(layers, 370_000, 50_000, seconds)
+    work = Workload(layers, 370_000, 200_000, 50_000, seconds)
     return choose_plan(TransformerSettings(**settings), SLOW, work, stacked)
 
 
@@ -27,4 +27,4 @@ def test_beside_the_bilstm_a_short_budget_goes_to_reading_alone():
 
 def test_fixed_steps_and_layers_ignore_the_clock():
     assert plan(10, steps=5) == plan(10_000, steps=5)
-    assert plan(10, layers=12, frozen_layers=0, steps=5) == Plan(0, 12)
+    assert plan(10, layers=12, frozen_layers=0, steps=5) == Plan(0, 12, unpooled=6)

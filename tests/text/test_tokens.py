@@ -60,6 +60,5 @@ def test_sentences_start_at_each_bar(marked):
 
 def test_an_unseen_form_gets_the_stem_of_a_seen_one():
     stems = Stems({}).extended(["Газпрома", "банком", "Ёлкой"])
-    assert stems("Газпромом") == stems("газпром") == stems("Газпрома")
-    assert stems("елкой") == stems("Ёлка")
-    assert stems("Роснефть") == "роснефть"
+    assert stems.of(["Газпромом", "газпром", "Газпрома"]) == ["газпром"] * 3
+    assert stems.of(["елкой", "Ёлка", "Роснефть"]) == ["елк", "елк", "роснефть"]

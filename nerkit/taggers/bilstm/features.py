@@ -29,7 +29,17 @@ class Inputs(NamedTuple):
     contexts: np.ndarray  # [tokens, size] int8, from an encoder; zeros where it did not read
 
     def only(self, tokens: np.ndarray) -> Inputs:
-        return Inputs(*self[:3], *(values[tokens] for values in self[3:]))
+        """The inputs of these tokens, with the rows of their words alone."""
+        words, where = np.unique(self.word_ids[tokens].ravel(), return_inverse=True)
+        word_ids = where.reshape(self.word_ids[tokens].shape)
+        return Inputs(
+            self.vectors[words],
+            self.spellings[words],
+            self.word_features[words],
+            word_ids,
+            self.token_features[tokens],
+            self.contexts[tokens],
+        )
 
 
 @dataclass

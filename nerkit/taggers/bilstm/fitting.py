@@ -66,7 +66,7 @@ class BilstmFitter:
         for name, lines in lists.items():
             phrases = IndexedTexts.of(lines)
             featurizer.stems = featurizer.stems.extended(phrases.words)
-            for stems in stems_by_text(phrases, [featurizer.stems(w) for w in phrases.words]):
+            for stems in stems_by_text(phrases, featurizer.stems.of(phrases.words)):
                 counts[" ".join(stems)] = {f"list {name}": 1, SEEN: 1}
         counts.pop("", None)
         featurizer.listed = Gazetteer(counts)
@@ -99,7 +99,7 @@ class BilstmFitter:
     def _learn_features(self, data: TrainingSet) -> tuple[Featurizer, Inputs]:
         texts = data.texts
         labelled, own = count_phrases(
-            stems_by_text(texts, [self._featurizer.stems(word) for word in texts.words]),
+            stems_by_text(texts, self._featurizer.stems.of(texts.words)),
             np.split(best_tags(data.targets, texts.offsets), texts.offsets[1:-1]),
             [fingerprint(tokens.text) for tokens in texts.texts],
             data.tag_set,

@@ -15,24 +15,24 @@ from nerkit.text.chain import Batch, forward_backward, length_batches
 from nerkit.text.windows import reading_windows
 
 Weights = Dict[str, np.ndarray]
-_WINDOW, _MARGIN = 128, 10
+_WINDOW, _MARGIN = 64, 6
 CONTEXT_SCALE = 1 / 256  # small inputs, so that the wide projection learns at the others' pace
-_BATCH_CELLS = 6144
+_BATCH_CELLS = 4096
 
 
 class Network:
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
         self.hidden = weights["lstm_bias"].shape[1] // 4
-        # sigmoid(x) = (1 + tanh(x / 2)) / 2, so with halved weights one tanh serves all four gates.
-        halves = np.repeat(np.array([0.5, 1, 0.5, 0.5], np.float32), self.hidden)
-        kernel = weights["lstm_kernel"] * halves  # [direction, word + token + hidden, gates]
+        # tanh(x) = 2 / (1 + exp(-2x)) - 1, so with scaled weights one exp serves all four gates.
+        factors = np.repeat(np.array([-1, -2, -1, -1], np.float32), self.hidden)
+        kernel = weights["lstm_kernel"] * factors  # [direction, word + token + hidden, gates]
         recurrent_size = (
             weights["token_features"].shape[1] + weights["context_kernel"].shape[1] + self.hidden
         )
         self._word_kernel = np.ascontiguousarray(kernel[:, :-recurrent_size])
         self._step_kernel = np.ascontiguousarray(kernel[:, -recurrent_size:])
-        self._bias = (weights["lstm_bias"] * halves)[:, None]
+        self._bias = (weights["lstm_bias"] * factors)[:, None]
         size = len(weights["transitions"])
         self._transitions = np.where(legal_transitions(size), weights["transitions"], -np.inf)
         self._blas = ThreadpoolController()
@@ -43,8 +43,10 @@ class Network:
         windows = reading_windows(offsets, ones, limit=_WINDOW, margin=_MARGIN)
         result = np.empty((len(ones), len(self._transitions)), np.float32)
 
+        word_gates = self.word_gates(inputs)
+
         def run(batch: Batch) -> None:
-            scores = self.scores(inputs, batch)
+            scores = self.scores(inputs, word_gates, batch)
             marginals = forward_backward(scores, batch.lengths, self._transitions).marginals
             core = batch.live & (batch.rows >= windows.core_starts[batch.members])
             core &= batch.rows < windows.core_stops[batch.members]
@@ -58,12 +60,11 @@ class Network:
             list(pool.map(run, batches))
         return result
 
-    def scores(self, inputs: Inputs, batch: Batch) -> np.ndarray:
+    def scores(self, inputs: Inputs, word_gates: np.ndarray, batch: Batch) -> np.ndarray:
         """What the CRF is given, [steps, batch, tags]."""
         steps, width = batch.rows.shape
-        words, where = np.unique(inputs.word_ids[batch.rows].ravel(), return_inverse=True)
-        word_gates = self._words(inputs, words) @ self._word_kernel + self._bias
-        tokens = self.weights["token_features"][inputs.token_features[batch.rows]].sum(axis=2)
+        features = inputs.token_features[batch.rows].transpose(2, 0, 1)
+        tokens = self.weights["token_features"].take(features, axis=0).sum(axis=0)
         if inputs.contexts.size:
             contexts = inputs.contexts[batch.rows.ravel()] * np.float32(CONTEXT_SCALE)
             contexts = (contexts @ self.weights["context_kernel"]).reshape(steps, width, -1)
@@ -72,43 +73,46 @@ class Network:
         # Both directions advance together: the second reads each window from its own end.
         column = np.arange(width)
         mirror = np.maximum(batch.lengths - 1 - np.arange(steps)[:, None], 0)
-        where = where.reshape(steps, width)
-        gate_rows = np.stack([where, where[mirror, column] + len(words)], axis=1)
+        where = inputs.word_ids[batch.rows]
+        gate_rows = np.stack([where, where[mirror, column] + len(inputs.vectors)], axis=1)
         states = self._recur(
-            word_gates.reshape(2 * len(words), -1),
+            word_gates,
             gate_rows,
             np.stack([tokens, tokens[mirror, column]], axis=1),
         )
         halves = states @ self.weights["output_kernel"].reshape(2, self.hidden, -1)
         return halves[:, 0] + halves[:, 1][mirror, column] + self.weights["output_bias"]
 
-    def _words(self, inputs: Inputs, words: np.ndarray) -> np.ndarray:
-        letters = self.weights["characters"][inputs.spellings[words]]
+    def word_gates(self, inputs: Inputs) -> np.ndarray:
+        """What each word adds to the gates, wherever it stands: [direction * words, gates]."""
         kernel = self.weights["spelling_kernel"]  # [width, letter size, filters]
         flat_kernel = kernel.reshape(-1, kernel.shape[2])
-        spelling = np.full((len(words), kernel.shape[2]), -np.inf, np.float32)
+        spelling = np.full((len(inputs.vectors), kernel.shape[2]), -np.inf, np.float32)
+        letters = self.weights["characters"].take(inputs.spellings, axis=0)
         for start in range(letters.shape[1] - len(kernel) + 1):
-            gram = letters[:, start : start + len(kernel)].reshape(len(words), -1)
+            gram = letters[:, start : start + len(kernel)].reshape(len(letters), -1)
             np.maximum(spelling, gram @ flat_kernel, out=spelling)
-        features = self.weights["word_features"][inputs.word_features[words].T].sum(axis=0)
         spelling = np.tanh(spelling + self.weights["spelling_bias"])
-        return np.concatenate([inputs.vectors[words], spelling, features], axis=1)
+        features = self.weights["word_features"].take(inputs.word_features.T, axis=0).sum(axis=0)
+        gates = np.concatenate([inputs.vectors, spelling, features], axis=1) @ self._word_kernel
+        gates += self._bias
+        return gates.reshape(-1, gates.shape[2])
 
     def _recur(self, word_gates: np.ndarray, rows: np.ndarray, tokens: np.ndarray) -> np.ndarray:
         steps, _, width, size = tokens.shape
         hidden = self.hidden
+        gates = range(0, 4 * hidden, hidden)
         feed = np.zeros((steps + 1, 2, width, size + hidden), np.float32)
         feed[:-1, :, :, :size] = tokens
         cell = np.zeros((2, width, hidden), np.float32)
-        for step in range(steps):
-            gates = feed[step] @ self._step_kernel
-            gates += word_gates[rows[step]]
-            np.tanh(gates, out=gates)
-            candidate = gates[..., hidden : 2 * hidden].copy()
-            gates += 1
-            gates *= 0.5
-            cell *= gates[..., 2 * hidden : 3 * hidden]
-            candidate *= gates[..., :hidden]
-            cell += candidate
-            np.multiply(np.tanh(cell), gates[..., 3 * hidden :], out=feed[step + 1, :, :, size:])
+        with np.errstate(over="ignore"):  # an infinite divisor is a closed gate
+            for step in range(steps):
+                divisors = feed[step] @ self._step_kernel
+                divisors += word_gates.take(rows[step], axis=0)
+                np.exp(divisors, out=divisors)
+                divisors += 1
+                enter, candidate, keep, show = (divisors[..., at : at + hidden] for at in gates)
+                cell /= keep
+                cell += (2 / candidate - 1) / enter
+                np.divide(2 / (1 + np.exp(-2 * cell)) - 1, show, out=feed[step + 1, :, :, size:])
         return feed[1:, :, :, size:]

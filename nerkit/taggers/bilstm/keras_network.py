@@ -10,7 +10,6 @@ from nerkit.taggers.bilstm.crf import Crf
 from nerkit.taggers.bilstm.features import CHARACTER_SLOTS, Inputs
 from nerkit.taggers.bilstm.framework import keras, tf
 from nerkit.taggers.bilstm.inference import CONTEXT_SCALE, Weights
-from nerkit.text.chain import Batch
 
 _LETTER_SIZE, _GRAM, _FILTERS = 24, 3, 48
 _WORD_SIZE, _TOKEN_SIZE, _CONTEXT_SIZE = 48, 24, 128
@@ -122,7 +121,7 @@ class BilstmCrf(keras.Model):
             variable.assign(weights[name])
 
     def call(self, batch: Any, training: bool = False) -> Any:
-        """Scores, [steps, batch, tags], for what ``batch_inputs`` gives."""
+        """Scores, [steps, batch, tags], for a batch's ``Inputs`` and its lengths."""
         vectors, spellings, word_features, word_ids, token_features, contexts, lengths = batch
         spelling = tf.tanh(tf.reduce_max(self.spelling(self.characters(spellings)), axis=1))
         features = tf.reduce_sum(self.word_features(word_features), axis=1)
@@ -131,16 +130,3 @@ class BilstmCrf(keras.Model):
         contexts = tf.matmul(tf.cast(contexts, tf.float32), self.context_kernel * CONTEXT_SCALE)
         steps = self.input_dropout(tf.concat([words, tokens, contexts], axis=2), training=training)
         return self.emit(self.output_dropout(self.lstm(steps, lengths), training=training))
-
-
-def batch_inputs(inputs: Inputs, batch: Batch) -> tuple[np.ndarray, ...]:
-    words, where = np.unique(inputs.word_ids[batch.rows].ravel(), return_inverse=True)
-    return (
-        inputs.vectors[words],
-        inputs.spellings[words],
-        inputs.word_features[words],
-        where.reshape(batch.rows.shape),
-        inputs.token_features[batch.rows],
-        inputs.contexts[batch.rows],
-        batch.lengths,
-    )

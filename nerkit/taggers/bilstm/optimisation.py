@@ -14,7 +14,7 @@ from nerkit.settings.taggers import BilstmSettings
 from nerkit.taggers.bilstm.features import FIRST_PHRASE_FEATURE, Inputs
 from nerkit.taggers.bilstm.framework import keras, tf
 from nerkit.taggers.bilstm.inference import Network, Weights
-from nerkit.taggers.bilstm.keras_network import BilstmCrf, batch_inputs
+from nerkit.taggers.bilstm.keras_network import BilstmCrf
 from nerkit.taggers.neural import TrainingSet
 from nerkit.text.chain import Batch, length_batches
 from nerkit.text.decoding import find_entities
@@ -60,7 +60,7 @@ class _Trainer:
             yield from self.epoch(windows)
 
     def step(self, batch: Batch, rate: float) -> None:
-        values = (*batch_inputs(self._inputs, batch), self._targets[batch.rows])
+        values = (*self._inputs.only(batch.rows), batch.lengths, self._targets[batch.rows])
         vectors, _, word_features, _, token_features, contexts, lengths, targets = values
         # New texts are full of unknown words and names, so training hides some that it knows.
         chance = self._random.random
@@ -103,9 +103,13 @@ def optimise(
     steady = every[~held_out.tokens[trainer.starts]]
     epoch = max(len(trainer.epoch(steady)), _FEWEST_STEPS_AN_EPOCH)
 
+    if deadline.left <= 0:
+        raise UnavailableError("the time ran out before bilstm-crf could train; give more minutes")
+
     steps, best_step, best_score = 0, 0, -1.0
-    planned = max(1, round(settings.epochs * epoch * _STEADY_SHARE))
-    for _, batch in zip(progress(planned, deadline.share(_STEADY_SHARE)), trainer.batches(steady)):
+    total = settings.epochs * epoch
+    schedule = progress(round(total * _STEADY_SHARE), deadline.share(_STEADY_SHARE))
+    for _, batch in zip(schedule, trainer.batches(steady)):
         trainer.step(batch, settings.learning_rate)
         steps += 1
         if held_out.tokens.any() and steps % epoch == 0:
@@ -114,11 +118,10 @@ def optimise(
             if current > best_score:
                 best_step, best_score = steps, current
             elif steps - best_step >= _PATIENCE * epoch:
+                total = round(steps / _STEADY_SHARE)
                 break
 
-    if not steps:
-        raise UnavailableError("the time ran out before bilstm-crf could train; give more minutes")
-    planned = round(steps * (1 - _STEADY_SHARE) / _STEADY_SHARE)
+    planned = round(total * (1 - _STEADY_SHARE))
     for done, batch in zip(progress(planned, deadline), trainer.batches(every)):
         trainer.step(batch, settings.learning_rate * (1 - done))
         steps += 1

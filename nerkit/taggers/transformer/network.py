@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
-
 import numpy as np
 
 from nerkit.encoder.checkpoint import Checkpoint, Tensors
@@ -63,32 +61,36 @@ def new_head(width: int, tags: int, device: torch.device) -> Tensors:
     return {name: tensor.to(device) for name, tensor in head.items()}
 
 
-@dataclasses.dataclass
 class Upper:
-    """The tuned layers. They are told each word's case, which some encoders never see."""
+    """The tuned layers. They are told each word's case, which some encoders never see.
 
-    checkpoint: Checkpoint
-    head: Tensors
-    make_part: Frozen
-    gelu: Activation
-    pooled: bool = False
+    After the first ``unpooled`` of them, a word's subwords become one row, their mean. By the
+    middle of an encoder they have mixed, and the rest of the work shrinks with the rows.
+    """
 
-    def __post_init__(self) -> None:
-        self._layers = _layers(self.checkpoint, self.make_part, self.gelu)
+    def __init__(
+        self,
+        checkpoint: Checkpoint,
+        head: Tensors,
+        unpooled: int,
+        make_part: Frozen,
+        gelu: Activation,
+    ) -> None:
+        self.checkpoint, self.head, self.unpooled = checkpoint, head, unpooled
+        self._layers = _layers(checkpoint, make_part, gelu)
 
     def scores(self, states: Tensor, pack: Pack) -> Tensor:
         """[tokens, tags]"""
-        lengths, firsts, shapes = pack.lengths, pack.firsts, pack.shapes
-        if self.pooled:
-            ends = np.cumsum(lengths)
-            kept = np.sort(np.concatenate([firsts, ends - lengths, ends - 1]))
-            states = _means(states, kept, np.diff(kept, append=len(states)))
-            lengths = [count + 2 for count in pack.token_counts]
-            firsts, shapes = kept.searchsorted(firsts), shapes[kept]
-        values = states + self.head["shapes"].index_select(0, _on(shapes, states))
-        for layer in self._layers[:-1]:
+        for layer in self._layers[: self.unpooled]:
+            states = layer(states, pack.lengths)
+        ends = np.cumsum(pack.lengths)
+        rows = np.sort(np.concatenate([pack.firsts, ends - pack.lengths, ends - 1]))
+        values = _means(states, rows, np.diff(rows, append=len(states)))
+        values = values + self.head["shapes"].index_select(0, _on(pack.shapes[rows], states))
+        lengths = [count + 2 for count in pack.token_counts]
+        for layer in self._layers[self.unpooled :]:
             values = layer(values, lengths)
-        values = self._layers[-1](values, lengths, _on(firsts, states))
+        values = values.index_select(0, _on(rows.searchsorted(pack.firsts), states))
         return torch.nn.functional.linear(
             values, self.head["output.weight"], self.head["output.bias"]
         )

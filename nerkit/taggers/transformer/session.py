@@ -38,7 +38,7 @@ _RESERVE = 1.5  # times the expected time of prediction
 
 
 class Session:
-    """Call ``load``, ``prepare``, then ``encode`` or ``tune`` or both, then ``read`` or ``save``."""
+    """Call ``load``, ``prepare``, then any of ``encode``, ``tune``, ``read``, ``save``."""
 
     busy_cores = 0  # taken by the parent process, which sets this as it goes
 
@@ -66,19 +66,19 @@ class Session:
         self._split = split = SplitTexts(data.texts, self._subwords)
         subwords = int(split.edges[-1])
         predicted = subwords * reserve / sum(len(tokens.text) for tokens in data.texts.texts)
-        work = Workload(len(checkpoint.layers), subwords, predicted, deadline.left)
+        work = Workload(len(checkpoint.layers), subwords, len(data.texts), predicted, deadline.left)
         self._plan = plan = choose_plan(self._settings, speed, work, stacked)
-        seconds = _RESERVE * plan.prediction_seconds(speed, predicted)
+        seconds = _RESERVE * plan.prediction_seconds(speed, work)
         if seconds > deadline.left:
             raise UnavailableError("too little time is left to run it on this machine")
         logger.info(
             "transformer: %d layers as pretrained (%s), %d tuned (%s), on %s",
-            *(max(plan.frozen, plan.read), frozen.name, plan.tuned, linear.name),
+            *(plan.pretrained, frozen.name, plan.tuned, linear.name),
             "the GPU" if self._device.type == "cuda" else f"{self._threads} threads",
         )
 
         layers = checkpoint.layers
-        pretrained = dataclasses.replace(checkpoint, layers=layers[: max(plan.frozen, plan.read)])
+        pretrained = dataclasses.replace(checkpoint, layers=layers[: plan.pretrained])
         checkpoint.layers = layers[plan.frozen : plan.depth]
         self._trained = TrainedEncoder(
             data.tag_set, self._subwords, pretrained, plan.frozen, self._settings.int8
@@ -115,7 +115,9 @@ class Session:
 
     def tune(self, targets: np.ndarray, deadline: Deadline) -> None:
         settings = self._settings
-        tuner = Tuner(self._checkpoint, targets.shape[1], settings.learning_rate)
+        tuner = Tuner(
+            self._checkpoint, self._plan.unpooled, targets.shape[1], settings.learning_rate
+        )
         epoch = self._lengths.sum() / settings.batch_subwords
         epochs = np.clip(_SMALL_CORPUS_STEPS / epoch, _MOST_EPOCHS, _SMALL_CORPUS_EPOCHS)
         steps = settings.steps or math.ceil(epochs * epoch)
@@ -136,7 +138,9 @@ class Session:
         logger.info("transformer: %d steps, %.1f epochs", len(losses), seen / self._lengths.sum())
         self._cache.clear()
         self._trained.head.update((name, tensor.detach()) for name, tensor in tuner.head.items())
-        self._trained.set_tuned([as_stored(layer, self._device) for layer in tuner.layers])
+        self._trained.set_tuned(
+            [as_stored(layer, self._device) for layer in tuner.layers], self._plan.unpooled
+        )
 
     def read(self, texts: Sequence[str], deadline: Deadline | None) -> Reading:
         self._share_cores()

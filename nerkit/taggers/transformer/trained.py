@@ -27,7 +27,7 @@ PACK_SIZE = 768
 # Ordinary text, from which int8 layers learn the size of each channel.
 _CALIBRATION = (
     "В среду, 12 марта 2014 года, глава компании «Северный путь» Анна Ветрова сообщила ТАСС, что "
-    "завод в Казани (Татарстан) откроют позже: министерство ещё не одобрило проект.\nМы ждём ответа "
+    "завод в Казани (Татарстан) откроют позже: министерство ещё не одобрило проект.\nОтвета ждём "
     "уже полгода — добавила она. On Friday Mr. John Miller, 54, told the court that the bank had "
     "paid $3.5 million. El paciente ingresó ayer en el Hospital Central de Madrid con fiebre alta."
 )
@@ -51,9 +51,9 @@ class TrainedEncoder:
         self.longest_window = min(_WINDOW, len(pretrained.embeddings["positions"]) - 2)
         self._calibrate()
 
-    def set_tuned(self, layers: list[Tensors]) -> None:
+    def set_tuned(self, layers: list[Tensors], unpooled: int) -> None:
         tuned = dataclasses.replace(self.lower.checkpoint, layers=layers)
-        self.upper = Upper(tuned, self.head, self._freeze, self.gelu)
+        self.upper = Upper(tuned, self.head, unpooled, self._freeze, self.gelu)
         self._calibrate()
 
     @torch.no_grad()
@@ -72,7 +72,7 @@ class TrainedEncoder:
         return reading_windows(split.texts.offsets, split.sizes, limit=limit, margin=margin)
 
     def contexts(self, vectors: torch.Tensor) -> np.ndarray:
-        """Word vectors as bytes, standardised as the first ones that this tagger saw."""
+        """Word vectors as bytes, standardised as the first ones that this encoder gave."""
         if "centre" not in self.head:
             self.head["centre"] = vectors.mean(dim=0)
             self.head["spread"] = vectors.std(dim=0, unbiased=False) + 0.01
@@ -115,6 +115,7 @@ class TrainedEncoder:
             "pretrained_layers": len(pretrained.layers),
             "shared_layers": self.lower.shared,
             "tuned_layers": len(tuned),
+            "unpooled_layers": self.upper.unpooled if self.upper else 0,
             "int8": self.int8,
         }
         (folder / "transformer.json").write_text(json.dumps(saved))
@@ -142,17 +143,17 @@ class TrainedEncoder:
                 parts.setdefault(part, {})[name] = tensor if name == "words" else tensor.float()
         count = saved["pretrained_layers"]
         layers = [parts[str(number)] for number in range(count + saved["tuned_layers"])]
-        tagger = cls(
+        encoder = cls(
             TagSet(tuple(saved["types"])),
             Subwords.from_dict(saved["subwords"]),
             Checkpoint(parts["embeddings"], layers[:count], saved["heads"], saved["epsilon"]),
             saved["shared_layers"],
             saved["int8"],
         )
-        tagger.head.update(parts["head"])
+        encoder.head.update(parts["head"])
         if layers[count:]:
-            tagger.set_tuned(layers[count:])
-        return tagger
+            encoder.set_tuned(layers[count:], saved["unpooled_layers"])
+        return encoder
 
 
 def as_stored(tensors: Tensors, device: torch.device) -> Tensors:

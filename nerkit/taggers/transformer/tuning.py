@@ -20,7 +20,9 @@ _WARM_UP = 0.06
 
 
 class Tuner:
-    def __init__(self, checkpoint: Checkpoint, tags: int, learning_rate: float) -> None:
+    def __init__(
+        self, checkpoint: Checkpoint, unpooled: int, tags: int, learning_rate: float
+    ) -> None:
         """Tunes copies of all the layers of ``checkpoint``."""
         device, width = checkpoint.layers[0]["qkv.bias"].device, checkpoint.width
         self.layers = [
@@ -30,6 +32,7 @@ class Tuner:
         self.upper = Upper(
             dataclasses.replace(checkpoint, layers=self.layers),
             self.head,
+            unpooled,
             trainable(LINEARS[choose_linear(width, device).name]),
             GELUS[choose_gelu(width, device).name],
         )

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+import click
 import numpy as np
 
+from nerkit.encoder.sources import MULTILINGUAL_ENCODER, EncoderFiles
 from nerkit.files import replacing
 
 VECTORS_FILE = "w2v_lower_size100_window5.txt"
@@ -28,3 +30,34 @@ def make_vectors(folder: Path) -> Path:
     with replacing(target) as draft:
         vectors.save_word2vec_format(str(draft))
     return target
+
+
+def make_encoder(folder: Path) -> Path:
+    """Repack multilingual BERT as the grader has ruBert-base; return its weights file."""
+    weights = folder / "ruBert-base" / "ruBert-base.bin"
+    if weights.exists():
+        return weights
+    import torch
+    from transformers import BertModel
+
+    files = EncoderFiles(MULTILINGUAL_ENCODER, download=True)
+    tensors = BertModel.from_pretrained(str(files.folder)).state_dict()
+    with replacing(weights.parent) as draft:
+        draft.mkdir()
+        torch.save(
+            {f"bert.{name}": tensor for name, tensor in tensors.items()}, draft / weights.name
+        )
+        for name in ("config.json", "vocab.txt"):
+            (draft / name).write_bytes(files.read(name))
+    return weights
+
+
+@click.command(help=__doc__)
+@click.argument("embeddings", type=click.Path(file_okay=False, path_type=Path))
+def main(embeddings: Path) -> None:
+    click.echo(make_vectors(embeddings))
+    click.echo(make_encoder(embeddings))
+
+
+if __name__ == "__main__":
+    main()
