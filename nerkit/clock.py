@@ -49,7 +49,7 @@ class Budget:
     @property
     def last_call(self) -> Deadline:
         """When prediction that has run late is cut short."""
-        return self.limit.earlier(0.06 * self.seconds)
+        return self.limit.earlier(0.1 * self.seconds + 3)
 
 
 def progress(steps: int, deadline: Deadline) -> Iterator[float]:

@@ -11,3 +11,7 @@ class InputError(NerkitError, ValueError):
 
 class UnavailableError(NerkitError):
     """A package, program, pretrained model or the time that the job needs is missing."""
+
+
+class EncoderError(NerkitError):
+    """A pretrained encoder could not be had, loaded or run. The message names it."""

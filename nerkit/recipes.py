@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-import contextlib
 import logging
 import time
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Iterator, Sequence
+from typing import TYPE_CHECKING, Sequence
 
 import numpy as np
 
 from nerkit.clock import Budget, Deadline
 from nerkit.documents import Document
-from nerkit.encoder.sources import hub_encoders, local_encoders
-from nerkit.errors import NerkitError, UnavailableError
+from nerkit.encoder.sources import NOT_INSTALLED, hub_encoders, local_encoders, locate
+from nerkit.errors import EncoderError, UnavailableError
 from nerkit.labelling import Labelling
 from nerkit.model import Summary
 from nerkit.settings import Settings
 from nerkit.taggers import Tagger
+from nerkit.taggers.dictionary import DictionaryTagger
 from nerkit.taggers.ensemble import Encoder, EncoderAlone, Ensemble
 from nerkit.taggers.guarded import GuardedEncoder
 from nerkit.taggers.transformer.remote import RemoteEncoder
@@ -56,8 +56,10 @@ class Recipe:
             if not self._data.targets[:, 1:].any():
                 raise UnavailableError("no entity is left to learn once the labels are merged")
             while self._encoder:
-                with self._surviving(self._encoder, more=bool(sources)):
+                try:
                     return self._with_encoder(self._encoder)
+                except EncoderError as error:
+                    self._do_without(error, more=bool(sources))
                 self._start(sources)
             self._hear_voice(None)
             return self._bilstm().fit(self._data, self._deadline)
@@ -83,7 +85,7 @@ class Recipe:
         if settings.tagger == "best" and self._budget.seconds < _SECONDS_WORTH_AN_ENCODER:
             reason = "under a minute is too little time for an encoder"
         elif not find_spec("torch"):
-            reason = "an encoder needs PyTorch: in nerkit's folder run pip install '.[transformer]'"
+            reason = NOT_INSTALLED
         elif not sources:
             reason = f"no encoder found in {', '.join(map(str, settings.pretrained_places()))}"
         else:
@@ -95,30 +97,30 @@ class Recipe:
         return []
 
     def _start(self, sources: list[str]) -> None:
-        download = self._settings.download
-        self._encoder = RemoteEncoder(sources.pop(0), download) if sources else None
+        """Begin to load the first of these encoders that can be had."""
+        self._encoder = None
+        while sources and not self._encoder:
+            source, began = sources.pop(0), time.monotonic()
+            try:
+                path = locate(source, download=self._settings.download)
+                self._encoder = RemoteEncoder(path.name if Path(source).exists() else source, path)
+            except EncoderError as error:
+                self._do_without(error, more=bool(sources))
+            if not self._in_zip:  # a download is a wait of its own, not training time
+                self._deadline = self._deadline.earlier(began - time.monotonic())
 
-    @contextlib.contextmanager
-    def _surviving(self, encoder: RemoteEncoder, more: bool) -> Iterator[None]:
-        try:
-            yield
-        except NerkitError as error:
-            encoder.close()
-            self.summary.encoder = None
-            reason = str(error)
-            if encoder.source not in reason:
-                reason = f"encoder {encoder.source}: {reason}"
-            named = self._settings.encoder or (self._settings.tagger == "transformer" and not more)
-            if named and not self._in_zip:
-                raise type(error)(reason) from None
-            self.fall_back(reason)
+    def _do_without(self, error: EncoderError, more: bool) -> None:
+        """``more``: whether another encoder is left to try."""
+        named = self._settings.encoder or (self._settings.tagger == "transformer" and not more)
+        if named and not self._in_zip:
+            raise error
+        self.summary.encoder = None
+        self.fall_back(str(error))
 
     def _with_encoder(self, encoder: RemoteEncoder) -> Tagger:
-        # A download is the user's own wait, and is not given up halfway.
-        encoder.finish(self._deadline.share(_LOADING) if self._in_zip else None)
-        source = Path(encoder.source)
-        self.summary.encoder = source.name if source.exists() else encoder.source
-        logger.info("transformer: encoder %s", encoder.source)
+        encoder.finish(self._deadline.share(_LOADING))
+        self.summary.encoder = encoder.name
+        logger.info("transformer: encoder %s", encoder.name)
         stacked = self._settings.tagger == "best"
         arguments = (self._data, self._settings, self._deadline, self._budget.reserve, stacked)
         encoder.start("prepare", *arguments)
@@ -129,7 +131,8 @@ class Recipe:
         self._hear_voice(None, deadline)
         encoder.start("tune", self._data.targets, deadline)
         encoder.finish(deadline)
-        return EncoderAlone(self._data.tag_set, self._guarded(encoder))
+        stand_by = DictionaryTagger.fit(self._documents) if self._in_zip else None
+        return EncoderAlone(self._data.tag_set, self._guarded(encoder), stand_by)
 
     def _ensemble(self, encoder: RemoteEncoder, tunes: bool, deadline: Deadline) -> Tagger:
         reading = deadline.share(_READING)
@@ -152,12 +155,10 @@ class Recipe:
         seconds = time.monotonic() - started
         try:
             encoder.finish(deadline)
-        except NerkitError as error:
-            if self._deadline.left > seconds / 2 or (self._settings.encoder and not self._in_zip):
-                raise  # there is time for a tagger that never had this encoder's help
-            encoder.close()
-            self.summary.encoder = None
-            self.fall_back(f"encoder {encoder.source}: {error}")
+        except EncoderError as error:
+            if self._deadline.left > seconds / 2:
+                raise  # there is time for a tagger that never leant on this encoder
+            self._do_without(error, more=False)
             return bilstm
         return Ensemble(bilstm, self._guarded(encoder))
 

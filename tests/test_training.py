@@ -131,7 +131,8 @@ def dying_at(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("tagger", "step"), [("best", "tune"), ("best", "read"), ("transformer", "load")]
+    ("tagger", "step"),
+    [("best", "tune"), ("best", "read"), ("transformer", "load"), ("transformer", "read")],
 )
 def test_in_the_zip_a_dead_encoder_costs_little_and_is_reported(settings, dying_at, tagger, step):
     dying_at(step)

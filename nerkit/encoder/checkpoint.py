@@ -45,7 +45,7 @@ def read_checkpoint(files: EncoderFiles) -> Checkpoint:
     weights_file = files.first("*.safetensors", "pytorch_model.bin", "*.bin")
     if not config_file or not weights_file:
         missing = "PyTorch weights (.safetensors or .bin)" if config_file else "config.json"
-        raise InputError(f"encoder {files.source}: it has no {missing}")
+        raise InputError(f"{files.source}: it has no {missing}")
     try:
         config = json.loads(files.read(config_file))
         _check_supported(config)
@@ -56,10 +56,10 @@ def read_checkpoint(files: EncoderFiles) -> Checkpoint:
                 tensors = load_pickled_weights(file)
         return _arrange({_plain_name(name): value for name, value in tensors.items()}, config)
     except KeyError as error:
-        raise InputError(f"encoder {files.source}: it lacks {error}") from None
+        raise InputError(f"{files.source}: it lacks {error}") from None
     except (OSError, ValueError, RuntimeError, EOFError, pickle.UnpicklingError) as error:
         reason = str(error).partition("\n")[0]
-        raise InputError(f"encoder {files.source}: {reason:.160}") from None
+        raise InputError(f"{files.source}: {reason:.160}") from None
 
 
 def _check_supported(config: dict) -> None:

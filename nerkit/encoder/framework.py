@@ -8,6 +8,7 @@ import inspect
 import warnings
 from typing import IO, Any
 
+from nerkit.encoder.sources import NOT_INSTALLED
 from nerkit.errors import UnavailableError
 from nerkit.machine import thread_count
 
@@ -16,10 +17,8 @@ __all__ = ["tokenizers", "torch"]
 try:
     import tokenizers
     import torch
-except ImportError as error:
-    raise UnavailableError(
-        f"an encoder needs {error.name}: in nerkit's folder run pip install '.[transformer]'"
-    ) from None
+except ImportError:
+    raise UnavailableError(NOT_INSTALLED) from None
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's names for mallopt's options
 

@@ -6,11 +6,11 @@ import io
 import tarfile
 import zlib
 from pathlib import Path, PurePosixPath
-from typing import IO, Sequence
+from typing import IO, Mapping, Sequence
 
 import regex
 
-from nerkit.errors import InputError, UnavailableError
+from nerkit.errors import EncoderError, InputError
 
 RUSSIAN_ENCODER = "DeepPavlov/rubert-base-cased"
 MULTILINGUAL_ENCODER = "google-bert/bert-base-multilingual-cased"
@@ -18,22 +18,19 @@ CONFIG_FILES = ("config.json", "bert_config.json")
 # The grader's own, best first: the first was trained on cased text.
 _PREFERRED = ("rubert_cased_L-12_H-768_A-12_pt", "ruBert-base")
 _TOKENIZER_FILES = ("vocab.*", "merges.txt", "tokenizer*.json")
+NOT_INSTALLED = "an encoder needs PyTorch: in nerkit's folder run pip install '.[transformer]'"
 _LARGEST_ARCHIVE = 8 << 30
 
 
 class EncoderFiles:
     """An encoder's files by name. An archive is read into memory: no folder need be writable."""
 
-    def __init__(self, source: str, *, download: bool) -> None:
+    def __init__(self, source: Path) -> None:
         self.source = source
-        path = Path(source)
-        self.folder = (
-            None if path.is_file() else path if path.is_dir() else _fetch(source, download)
-        )
-        self._files: dict[str, Path | bytes] = (
-            {file.name: file for file in self.folder.iterdir() if file.is_file()}
-            if self.folder
-            else dict(_unpack(path))
+        self._files: Mapping[str, Path | bytes] = (
+            {file.name: file for file in source.iterdir() if file.is_file()}
+            if source.is_dir()
+            else _unpack(source)
         )
 
     def first(self, *patterns: str) -> str | None:
@@ -99,10 +96,16 @@ def _unpack(path: Path) -> dict[str, bytes]:
     return files
 
 
-def _fetch(name: str, download: bool) -> Path:
+def locate(name: str, *, download: bool) -> Path:
+    """The folder or archive of this name, or else the cached folder of the hub's encoder."""
+    if Path(name).exists():
+        return Path(name)
     if not regex.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name):
-        raise UnavailableError(f"encoder {name}: no such folder or archive")
-    from huggingface_hub import snapshot_download
+        raise EncoderError(f"encoder {name}: no such folder or archive")
+    try:
+        from huggingface_hub import snapshot_download
+    except ImportError:
+        raise EncoderError(NOT_INSTALLED) from None
 
     def fetch(weights: str, offline: bool) -> Path | None:
         wanted = [*CONFIG_FILES, *_TOKENIZER_FILES, weights]
@@ -119,4 +122,4 @@ def _fetch(name: str, download: bool) -> Path:
             continue
         if folder:
             return folder
-    raise UnavailableError(f"encoder {name}: not a folder, and not had from the hub ({reason})")
+    raise EncoderError(f"encoder {name}: not a folder, and not had from the hub ({reason})")

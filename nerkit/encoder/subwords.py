@@ -69,14 +69,14 @@ def read_subwords(files: EncoderFiles, embeddings: torch.Tensor) -> Subwords:
             return _word_pieces(files, embeddings)
         if files.first("tokenizer.json"):
             return Subwords(_parse(files.read("tokenizer.json").decode()))
-        if not files.folder:
+        if not files.source.is_dir():
             raise ValueError("it has neither vocab.txt nor tokenizer.json")
         from transformers import AutoTokenizer
 
-        return Subwords(AutoTokenizer.from_pretrained(str(files.folder)).backend_tokenizer)
+        return Subwords(AutoTokenizer.from_pretrained(str(files.source)).backend_tokenizer)
     except (OSError, ValueError) as error:
         reason = str(error).partition("\n")[0]
-        raise InputError(f"encoder {files.source}: no usable tokenizer ({reason:.160})") from None
+        raise InputError(f"{files.source}: no usable tokenizer ({reason:.160})") from None
 
 
 def _parse(description: str) -> Any:

@@ -7,6 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
+from nerkit.taggers import Tagger
 from nerkit.taggers.bilstm.tagger import BilstmTagger
 from nerkit.taggers.neural import NeuralTagger, Reading
 from nerkit.text.bio import TagSet
@@ -20,15 +21,25 @@ class Encoder(Protocol):
 
 
 class EncoderAlone(NeuralTagger):
+    """``stand_by`` answers for whatever the encoder leaves unread."""
+
     name = "transformer"
 
-    def __init__(self, tag_set: TagSet, encoder: Encoder) -> None:
-        self.tag_set, self._encoder = tag_set, encoder
+    def __init__(self, tag_set: TagSet, encoder: Encoder, stand_by: Tagger | None = None) -> None:
+        self.tag_set, self._encoder, self._stand_by = tag_set, encoder, stand_by
 
     def probabilities(self, texts: IndexedTexts) -> np.ndarray:
-        reading = self._encoder.read(texts)
-        reading.probabilities[len(texts) - reading.unread :, 0] = 1
-        return reading.probabilities
+        probabilities, _, unread = self._encoder.read(texts)
+        if unread and self._stand_by:
+            found = self._stand_by.predict([tokens.text for tokens in texts.texts])
+            labelled = [
+                self.tag_set.encode_soft(
+                    t, {e.span: e.confidence for e in entities if e.type in self.tag_set.types}
+                )
+                for t, entities in zip(texts.texts, found)
+            ]
+            probabilities[-unread:] = np.concatenate(labelled)[-unread:]
+        return probabilities
 
     def save(self, folder: Path) -> None:
         self._encoder.save(folder)

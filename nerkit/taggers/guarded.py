@@ -8,7 +8,7 @@ from typing import Callable
 import numpy as np
 
 from nerkit.clock import Deadline
-from nerkit.errors import NerkitError
+from nerkit.errors import EncoderError
 from nerkit.taggers.neural import Reading
 from nerkit.taggers.transformer.remote import RemoteEncoder
 from nerkit.text.indexed import IndexedTexts
@@ -34,8 +34,8 @@ class GuardedEncoder:
     def read(self, texts: IndexedTexts) -> Reading:
         try:
             reading = self._encoder.read(texts, self._deadline if self._limit.left > 0 else None)
-        except NerkitError as error:
-            self._report(f"the encoder failed in prediction: {error}")
+        except EncoderError as error:
+            self._report(f"in prediction, {error}")
             nothing = np.zeros((len(texts), self._tags), np.float32)
             return Reading(nothing, np.zeros((len(texts), 0), np.int8), len(texts))
         if reading.unread:

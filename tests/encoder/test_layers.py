@@ -25,7 +25,7 @@ def pair(request, tmp_path):
         config = transformers.XLMRobertaConfig(vocab_size=100, num_hidden_layers=2, **SIZES)
         stock = transformers.XLMRobertaModel(config).eval()
         stock.save_pretrained(tmp_path)
-    return stock, read_checkpoint(EncoderFiles(str(tmp_path), download=False))
+    return stock, read_checkpoint(EncoderFiles(tmp_path))
 
 
 def stock_states(stock):
@@ -80,6 +80,15 @@ def test_frozen_layers_match_stock(pair, kernel):
     stock, checkpoint = pair
     bound = 2e-3 if "fp32" in kernel else 0.04
     assert error(our_states(checkpoint, FROZEN[kernel], "sigmoid"), stock_states(stock)) < bound
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+def test_a_gpu_matches_stock(pair):
+    stock, checkpoint = pair
+    for tensors in (checkpoint.embeddings, *checkpoint.layers):
+        tensors.update({name: tensor.cuda() for name, tensor in tensors.items()})
+    actual = our_states(checkpoint, FROZEN["stock fp32"], "stock")
+    assert error(actual.cpu(), stock_states(stock)) < 5e-3
 
 
 def test_int8_is_not_blurred_by_a_huge_channel_or_row():

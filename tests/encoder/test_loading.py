@@ -4,7 +4,13 @@ import pytest
 import torch
 
 from nerkit.encoder.checkpoint import read_checkpoint
-from nerkit.encoder.sources import RUSSIAN_ENCODER, EncoderFiles, hub_encoders, local_encoders
+from nerkit.encoder.sources import (
+    RUSSIAN_ENCODER,
+    EncoderFiles,
+    hub_encoders,
+    local_encoders,
+    locate,
+)
 from nerkit.encoder.subwords import read_subwords
 from nerkit.errors import NerkitError
 from tiny_encoders import SMALL, make_bert, repack
@@ -14,7 +20,7 @@ TEXT = " ".join(WORDS + [word.title() for word in WORDS])
 
 
 def load(source):
-    files = EncoderFiles(str(source), download=False)
+    files = EncoderFiles(locate(str(source), download=False))
     checkpoint = read_checkpoint(files)
     return checkpoint, read_subwords(files, checkpoint.embeddings["words"])
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import warnings
 from typing import Iterator
 
 from nerkit.machine import thread_count
@@ -10,6 +11,7 @@ __all__ = ["keras", "tf"]
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"  # TensorFlow 2.6 can crash with it
+warnings.filterwarnings("ignore", "Converting sparse IndexedSlices")  # ours are small
 
 
 @contextlib.contextmanager

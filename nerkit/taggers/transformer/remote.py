@@ -8,6 +8,7 @@ from typing import Any, Iterator
 
 from nerkit.child import Child
 from nerkit.clock import Deadline
+from nerkit.errors import EncoderError, NerkitError
 from nerkit.taggers.neural import Reading
 from nerkit.text.indexed import IndexedTexts
 
@@ -17,10 +18,10 @@ _GRACE_SECONDS = 8  # for the step under way at a deadline, before the child cou
 class RemoteEncoder:
     """Calls the methods of ``session.Session``. It begins to load at once."""
 
-    def __init__(self, source: str, download: bool) -> None:
-        self.source = source
+    def __init__(self, name: str, source: Path) -> None:
+        self.name = name
         self._child = Child("nerkit.taggers.transformer.session:Session")
-        self.start("load", source, download)
+        self.start("load", source)
 
     def start(self, method: str, *arguments: Any) -> None:
         self._child.call(method, *arguments)
@@ -30,7 +31,11 @@ class RemoteEncoder:
 
     def finish(self, deadline: Deadline | None) -> Any:
         """The result of the call that was started."""
-        return self._child.result(deadline and deadline.earlier(-_GRACE_SECONDS))
+        try:
+            return self._child.result(deadline and deadline.earlier(-_GRACE_SECONDS))
+        except NerkitError as error:
+            self.close()
+            raise EncoderError(f"encoder {self.name}: {error}") from None
 
     @contextlib.contextmanager
     def yielding(self, cores: int) -> Iterator[None]:

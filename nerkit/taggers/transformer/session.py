@@ -34,7 +34,7 @@ _FROZEN_COST, _TUNED_COST = 3 * 1.3, 3 * 1.25
 _USUAL_WINDOW = 126
 _CACHE_BYTES = 2 << 30
 _MOST_EPOCHS, _SMALL_CORPUS_EPOCHS, _SMALL_CORPUS_STEPS = 4, 10, 400
-_RESERVE = 1.5  # times the expected time of prediction
+_RESERVE = 2  # times the expected time of prediction, in case the machine gets busy
 
 
 class Session:
@@ -42,10 +42,10 @@ class Session:
 
     busy_cores = 0  # taken by the parent process, which sets this as it goes
 
-    def load(self, source: str, download: bool) -> None:
+    def load(self, source: Path) -> None:
         self._device = prepare_process()
         self._threads = self._all_threads = thread_count()
-        files = EncoderFiles(source, download=download)
+        files = EncoderFiles(source)
         self._checkpoint = checkpoint = read_checkpoint(files)
         self._subwords = read_subwords(files, checkpoint.embeddings["words"])
         checkpoint.embeddings = as_stored(checkpoint.embeddings, self._device)

@@ -132,7 +132,7 @@ def nerkit(folder: str, texts: list[str], seconds: float) -> dict[str, Any]:
     from nerkit.taggers.transformer.tuning import Tuner
     from nerkit.text.bio import TagSet
 
-    device, files = prepare_process(), EncoderFiles(folder, download=False)
+    device, files = prepare_process(), EncoderFiles(Path(folder))
     checkpoint = read_checkpoint(files)
     subwords = read_subwords(files, checkpoint.embeddings["words"])
     embeddings = dataclasses.replace(checkpoint, layers=[])

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from nerkit.encoder.sources import MULTILINGUAL_ENCODER, EncoderFiles
+from nerkit.encoder.sources import MULTILINGUAL_ENCODER, EncoderFiles, locate
 from nerkit.files import replacing
 
 VECTORS_FILE = "w2v_lower_size100_window5.txt"
@@ -40,8 +40,8 @@ def make_encoder(folder: Path) -> Path:
     import torch
     from transformers import BertModel
 
-    files = EncoderFiles(MULTILINGUAL_ENCODER, download=True)
-    tensors = BertModel.from_pretrained(str(files.folder)).state_dict()
+    files = EncoderFiles(locate(MULTILINGUAL_ENCODER, download=True))
+    tensors = BertModel.from_pretrained(str(files.source)).state_dict()
     with replacing(weights.parent) as draft:
         draft.mkdir()
         torch.save(
