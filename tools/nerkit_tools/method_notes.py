@@ -37,8 +37,8 @@ def describe_taggers(settings: Settings) -> list[str]:
         "best": [
             "The mean of the probabilities of the two taggers below. The BiLSTM-CRF is also given "
             "each word's vector from up to two thirds of the encoder's layers, as pretrained. With "
-            "little time, nothing is fine-tuned. If the encoder is missing or fails, the BiLSTM-CRF "
-            "answers alone, and failing that a dictionary of the training entities.",
+            "little time, nothing is fine-tuned. If the encoder is missing or fails, the "
+            "BiLSTM-CRF answers alone, and failing that a dictionary of the training entities.",
             bilstm,
             transformer,
         ],
@@ -71,7 +71,7 @@ def _transformer(settings: Settings) -> str:
         f"Steps: {own.steps or 'as many as the time allows, up to a few epochs'}."
     )
     return (
-        f"A fine-tuned pretrained encoder ({encoder}). Its lower layers are frozen and their output "
+        f"A fine-tuned encoder ({encoder}). Its lower layers are frozen and their output "
         "is cached. In the upper ones each word's subwords are averaged into one row, to which an "
         f"embedding of the word's case is added. {choices} The optimiser keeps factored second "
         f"moments, with a peak rate of {own.learning_rate:g} and batches of about "

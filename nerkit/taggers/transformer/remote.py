@@ -40,11 +40,11 @@ class RemoteEncoder:
     @contextlib.contextmanager
     def yielding(self, cores: int) -> Iterator[None]:
         """Leave some cores to this process meanwhile."""
-        self._child.set("busy_cores", cores)
+        self._child.set("promised", cores)
         try:
             yield
         finally:
-            self._child.set("busy_cores", 0)
+            self._child.set("promised", 0)
 
     def read(self, texts: IndexedTexts, deadline: Deadline | None = None) -> Reading:
         self.start("read", [tokens.text for tokens in texts.texts], deadline)

@@ -12,6 +12,7 @@ import numpy as np
 
 from nerkit.clock import Deadline, progress
 from nerkit.encoder.checkpoint import read_checkpoint
+from nerkit.encoder.cores import Cores
 from nerkit.encoder.framework import prepare_process, torch
 from nerkit.encoder.probe import choose_frozen, choose_linear
 from nerkit.encoder.sources import EncoderFiles
@@ -37,14 +38,11 @@ _MOST_EPOCHS, _SMALL_CORPUS_EPOCHS, _SMALL_CORPUS_STEPS = 4, 10, 400
 _RESERVE = 2  # times the expected time of prediction, in case the machine gets busy
 
 
-class Session:
+class Session(Cores):
     """Call ``load``, ``prepare``, then any of ``encode``, ``tune``, ``read``, ``save``."""
-
-    busy_cores = 0  # taken by the parent process, which sets this as it goes
 
     def load(self, source: Path) -> None:
         self._device = prepare_process()
-        self._threads = self._all_threads = thread_count()
         files = EncoderFiles(source)
         self._checkpoint = checkpoint = read_checkpoint(files)
         self._subwords = read_subwords(files, checkpoint.embeddings["words"])
@@ -74,7 +72,7 @@ class Session:
         logger.info(
             "transformer: %d layers as pretrained (%s), %d tuned (%s), on %s",
             *(plan.pretrained, frozen.name, plan.tuned, linear.name),
-            "the GPU" if self._device.type == "cuda" else f"{self._threads} threads",
+            "the GPU" if self._device.type == "cuda" else f"{thread_count()} threads",
         )
 
         layers = checkpoint.layers
@@ -102,7 +100,8 @@ class Session:
         # The first pack sets the scale of all, so is drawn from many texts.
         sample = self._random.permutation(len(order))[:12]
         unread = len(texts)
-        for group in (sample, *groups(order[~np.isin(order, sample)], self._lengths, PACK_SIZE)):
+        rest = groups(order[~np.isin(order, sample)], self._lengths, PACK_SIZE)
+        for group in self.paced([sample, *rest]):
             pack, states = self._states(group)
             contexts[pack.tokens] = self._trained.contexts(
                 self._trained.lower.vectors(states, pack)
@@ -122,7 +121,7 @@ class Session:
         epochs = np.clip(_SMALL_CORPUS_STEPS / epoch, _MOST_EPOCHS, _SMALL_CORPUS_EPOCHS)
         steps = settings.steps or math.ceil(epochs * epoch)
         seen, losses, report_at = 0, [], 0.2
-        for done, group in zip(progress(steps, deadline), self._batches()):
+        for done, group in zip(progress(steps, deadline), self.paced(self._batches())):
             pack, states = self._states(group)
             losses.append(tuner.step(states, pack, targets[pack.tokens], done))
             seen += len(pack.ids)
@@ -143,7 +142,6 @@ class Session:
         )
 
     def read(self, texts: Sequence[str], deadline: Deadline | None) -> Reading:
-        self._share_cores()
         return self._trained.read(IndexedTexts.of(texts), deadline)
 
     def save(self, folder: Path) -> None:
@@ -156,7 +154,6 @@ class Session:
 
     def _states(self, group: np.ndarray) -> tuple[Pack, torch.Tensor]:
         """The frozen layers' output for some windows, computed once while memory allows."""
-        self._share_cores()
         found = {window: self._cache[window] for window in group.tolist() if window in self._cache}
         new = [window for window in group.tolist() if window not in found]
         if new:
@@ -168,10 +165,3 @@ class Session:
                 self._cache.update(fresh)
         states = torch.cat([found[window] for window in group.tolist()]).float()
         return self._split.pack(self._starts[group], self._stops[group]), states
-
-    def _share_cores(self) -> None:
-        """Threads that wait for one another crawl when there are more of them than free cores."""
-        threads = max(1, self._all_threads - self.busy_cores)
-        if threads != self._threads:
-            self._threads = threads
-            torch.set_num_threads(threads)

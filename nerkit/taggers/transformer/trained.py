@@ -11,6 +11,7 @@ import numpy as np
 
 from nerkit.clock import Deadline
 from nerkit.encoder.checkpoint import Checkpoint, Tensors
+from nerkit.encoder.cores import Cores
 from nerkit.encoder.framework import prepare_process, torch
 from nerkit.encoder.kernels import FROZEN, GELUS
 from nerkit.encoder.probe import choose_frozen, choose_gelu
@@ -87,9 +88,8 @@ class TrainedEncoder:
         probabilities = np.zeros((len(texts), len(self.tag_set)), np.float32)
         contexts = np.zeros((len(texts), self._width * ("centre" in self.head)), np.int8)
         done = 0
-        for group in groups(
-            range(len(starts)), split.edges[stops] - split.edges[starts], PACK_SIZE
-        ):
+        lengths = split.edges[stops] - split.edges[starts]
+        for group in Cores().paced(groups(range(len(starts)), lengths, PACK_SIZE)):
             if deadline and deadline.left <= 0:
                 break
             pack = split.pack(starts[group], stops[group])
