@@ -35,7 +35,7 @@ _FROZEN_COST, _TUNED_COST = 3 * 1.3, 3 * 1.25
 _USUAL_WINDOW = 126
 _CACHE_BYTES = 2 << 30
 _MOST_EPOCHS, _SMALL_CORPUS_EPOCHS, _SMALL_CORPUS_STEPS = 4, 10, 400
-_RESERVE = 2  # times the expected time of prediction, in case the machine gets busy
+_RESERVE = 2.4  # times the expected time of prediction, in case the machine gets busy
 
 
 class Session(Cores):
