@@ -28,3 +28,10 @@ def test_beside_the_bilstm_a_short_budget_goes_to_reading_alone():
 def test_fixed_steps_and_layers_ignore_the_clock():
     assert plan(10, steps=5) == plan(10_000, steps=5)
     assert plan(10, layers=12, frozen_layers=0, steps=5) == Plan(0, 12, unpooled=6)
+
+
+@pytest.mark.parametrize("stacked", [False, True])
+def test_a_small_corpus_leaves_time_for_a_larger_test_set(stacked):
+    work = Workload(12, 20_000, 11_000, 100_000, 150)
+    chosen = choose_plan(TransformerSettings(), SLOW, work, stacked)
+    assert chosen.prediction_seconds(SLOW, work) < 0.8 * work.seconds

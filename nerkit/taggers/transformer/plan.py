@@ -13,6 +13,7 @@ _BESIDE_BILSTM = _ALONE[:5]  # with less time, the BiLSTM-CRF makes better use o
 _READ_DEPTHS = (8, 7, 6, 5, 4, 3)
 _READING_SHARE = 0.6  # of the time, at most, for the vectors that the BiLSTM-CRF reads
 _BILSTM_COST = 3  # what its training takes, counted in tuned layers over one pass of the words
+_MARGIN, _LARGEST_MARGIN = 1.4, 0.12  # of the time that prediction needs, and of all the time
 _OVERLAP = 1.15  # what reading windows repeat
 
 
@@ -52,8 +53,10 @@ class Plan(NamedTuple):
         return max(self.frozen, self.read)
 
     def prediction_seconds(self, speed: Speed, work: Workload) -> float:
+        """The time to keep for prediction, with a margin in case the machine gets busy."""
         layers = self.pretrained + self._tuned_rows(work) / work.subwords
-        return layers * speed.frozen * work.predicted_subwords * _OVERLAP
+        expected = layers * speed.frozen * work.predicted_subwords * _OVERLAP
+        return expected + min(_MARGIN * expected, _LARGEST_MARGIN * work.seconds)
 
     def epochs(self, speed: Speed, work: Workload) -> float:
         """How many passes of tuning the time allows."""

@@ -35,7 +35,6 @@ _FROZEN_COST, _TUNED_COST = 3 * 1.3, 3 * 1.25
 _USUAL_WINDOW = 126
 _CACHE_BYTES = 2 << 30
 _MOST_EPOCHS, _SMALL_CORPUS_EPOCHS, _SMALL_CORPUS_STEPS = 4, 10, 400
-_RESERVE = 2.4  # times the expected time of prediction, in case the machine gets busy
 
 
 class Session(Cores):
@@ -66,7 +65,7 @@ class Session(Cores):
         predicted = subwords * reserve / sum(len(tokens.text) for tokens in data.texts.texts)
         work = Workload(len(checkpoint.layers), subwords, len(data.texts), predicted, deadline.left)
         self._plan = plan = choose_plan(self._settings, speed, work, stacked)
-        seconds = _RESERVE * plan.prediction_seconds(speed, work)
+        seconds = plan.prediction_seconds(speed, work)
         if seconds > deadline.left:
             raise UnavailableError("too little time is left to run it on this machine")
         logger.info(
