@@ -74,7 +74,7 @@ def _transformer(settings: Settings) -> str:
         f"A fine-tuned encoder ({encoder}). Its lower layers are frozen and their output "
         "is cached. In the upper ones each word's subwords are averaged into one row, to which an "
         f"embedding of the word's case is added. {choices} The optimiser keeps factored second "
-        f"moments, with a peak rate of {own.learning_rate:g} and batches of about "
+        f"moments, with a peak rate of {own.learning_rate:g} and batches of up to "
         f"{own.batch_subwords} subwords without padding. A probe picks the fastest of oneDNN and "
         f"stock kernels in fp32 or bf16{', or int8 for layers that do not learn' * own.int8}."
     )

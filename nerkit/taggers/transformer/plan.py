@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 from nerkit.settings.taggers import TransformerSettings
@@ -10,6 +11,9 @@ from nerkit.settings.taggers import TransformerSettings
 # must allow. Fewer layers for longer do better than more layers for a fraction of a pass.
 _ALONE = ((2, 12, 3), (4, 12, 3), (6, 12, 1.8), (6, 10, 1.2), (6, 9, 0.6), (4, 6, 0.4), (2, 4, 0))
 _BESIDE_BILSTM = _ALONE[:5]  # with less time, the BiLSTM-CRF makes better use of it
+_FEWEST_SUBWORDS = 60_000  # however small the corpus, tuning needs a few hundred steps
+_USUAL_EPOCHS, _MOST_EPOCHS, _USEFUL_SUBWORDS = 4, 10, 300_000
+_WANTED_STEPS, _SMALLEST_BATCH = 400, 256
 _READ_DEPTHS = (8, 7, 6, 5, 4, 3)
 _READING_SHARE = 0.6  # of the time, at most, for the vectors that the BiLSTM-CRF reads
 _BILSTM_COST = 3  # what its training takes, counted in tuned layers over one pass of the words
@@ -86,6 +90,18 @@ def choose_plan(settings: TransformerSettings, speed: Speed, work: Workload, sta
         frozen = min(frozen, depth - 1)
         pooled_from = min(work.layers // 2, depth - layers(3))
         plan = Plan(frozen, depth, read, max(pooled_from - frozen, 0))
-        if settings.steps or plan.epochs(speed, work) >= passes:
+        needed = passes and max(passes, _FEWEST_SUBWORDS / work.subwords)
+        if settings.steps or plan.epochs(speed, work) >= needed:
             return plan
     return Plan(read, read, read)
+
+
+def choose_steps(settings: TransformerSettings, subwords: int, epochs: float) -> tuple[int, int]:
+    """The most steps worth taking, and the subwords in each, if time allows for these epochs."""
+    if settings.steps:
+        return settings.steps, settings.batch_subwords
+    useful = min(max(_USUAL_EPOCHS, _USEFUL_SUBWORDS / subwords), _MOST_EPOCHS)
+    # A short run gains more from many small steps than from efficient ones.
+    batch = max(round(min(epochs, useful) * subwords / _WANTED_STEPS), _SMALLEST_BATCH)
+    batch = min(batch, settings.batch_subwords)
+    return math.ceil(useful * subwords / batch), batch

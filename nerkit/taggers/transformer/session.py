@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import logging
-import math
 from pathlib import Path
 from typing import Iterator, Sequence
 
@@ -22,7 +21,7 @@ from nerkit.machine import thread_count
 from nerkit.settings import Settings
 from nerkit.taggers.neural import Reading, TrainingSet
 from nerkit.taggers.transformer.packs import Pack, SplitTexts, groups
-from nerkit.taggers.transformer.plan import Speed, Workload, choose_plan
+from nerkit.taggers.transformer.plan import Speed, Workload, choose_plan, choose_steps
 from nerkit.taggers.transformer.trained import PACK_SIZE, TrainedEncoder, as_stored
 from nerkit.taggers.transformer.tuning import Tuner
 from nerkit.text.indexed import IndexedTexts
@@ -34,7 +33,6 @@ logger = logging.getLogger(__name__)
 _FROZEN_COST, _TUNED_COST = 3 * 1.3, 3 * 1.25
 _USUAL_WINDOW = 126
 _CACHE_BYTES = 2 << 30
-_MOST_EPOCHS, _SMALL_CORPUS_EPOCHS, _SMALL_CORPUS_STEPS = 4, 10, 400
 
 
 class Session(Cores):
@@ -65,6 +63,7 @@ class Session(Cores):
         predicted = subwords * reserve / sum(len(tokens.text) for tokens in data.texts.texts)
         work = Workload(len(checkpoint.layers), subwords, len(data.texts), predicted, deadline.left)
         self._plan = plan = choose_plan(self._settings, speed, work, stacked)
+        self._epochs = plan.epochs(speed, work) if plan.tuned else 0
         seconds = plan.prediction_seconds(speed, work)
         if seconds > deadline.left:
             raise UnavailableError("too little time is left to run it on this machine")
@@ -116,11 +115,9 @@ class Session(Cores):
         tuner = Tuner(
             self._checkpoint, self._plan.unpooled, targets.shape[1], settings.learning_rate
         )
-        epoch = self._lengths.sum() / settings.batch_subwords
-        epochs = np.clip(_SMALL_CORPUS_STEPS / epoch, _MOST_EPOCHS, _SMALL_CORPUS_EPOCHS)
-        steps = settings.steps or math.ceil(epochs * epoch)
+        steps, batch = choose_steps(settings, int(self._lengths.sum()), self._epochs)
         seen, losses, report_at = 0, [], 0.2
-        for done, group in zip(progress(steps, deadline), self.paced(self._batches())):
+        for done, group in zip(progress(steps, deadline), self.paced(self._batches(batch))):
             pack, states = self._states(group)
             losses.append(tuner.step(states, pack, targets[pack.tokens], done))
             seen += len(pack.ids)
@@ -146,10 +143,10 @@ class Session(Cores):
     def save(self, folder: Path) -> None:
         self._trained.save(folder)
 
-    def _batches(self) -> Iterator[np.ndarray]:
+    def _batches(self, size: int) -> Iterator[np.ndarray]:
         while True:
             order = self._random.permutation(len(self._starts))
-            yield from groups(order, self._lengths, self._settings.batch_subwords)
+            yield from groups(order, self._lengths, size)
 
     def _states(self, group: np.ndarray) -> tuple[Pack, torch.Tensor]:
         """The frozen layers' output for some windows, computed once while memory allows."""
