@@ -51,6 +51,11 @@ def _detected(path: Path) -> str:
     ranked = sorted(matches, key=lambda match: not _is_unicode(match))
     if not ranked or (ranked[0].chaos > _MAX_CHAOS and not _is_unicode(ranked[0])):
         raise InputError(f"{path}: not text in a known encoding; {_ADVICE}")
+    # Latin or Cyrillic text in UTF-16 is valid UTF-8 too, with every other byte 0 or 4.
+    if ranked[0].encoding == "utf_8" and 5 * (sample.count(0) + sample.count(4)) > 2 * len(sample):
+        raise InputError(
+            f"{path}: seems to be UTF-16 with no byte-order mark; try --encoding utf-16-le"
+        )
     return ranked[0].encoding
 
 
