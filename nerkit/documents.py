@@ -13,18 +13,27 @@ from nerkit.errors import InputError
 from nerkit.text.spans import Span
 
 
+class _Scoped:
+    types: frozenset[str] | None
+
+    def covers(self, kind: str) -> bool:
+        """Whether the text was annotated for this type, so that no span of it means none."""
+        return self.types is None or kind in self.types
+
+
 @dataclass(frozen=True)
-class Document:
+class Document(_Scoped):
     """A text and the spans of each annotator who read it. An empty set means "saw none"."""
 
     id: str
     text: str
     annotations: Mapping[str, frozenset[Span]] = field(default_factory=dict)
     confidences: Mapping[Span, float] = field(default_factory=dict)  # from a tagger or a merge
+    types: frozenset[str] | None = None  # the only ones that it was annotated for; None: all
 
 
 @dataclass(frozen=True)
-class LabelledText:
+class LabelledText(_Scoped):
     """A text and candidate spans, each with the probability that it is an entity.
 
     Candidates may overlap, as rival readings do; those over one character sum to at most one.
@@ -32,6 +41,7 @@ class LabelledText:
 
     text: str
     spans: Mapping[Span, float]
+    types: frozenset[str] | None = None
 
     @classmethod
     def certain(cls, text: str, spans: Iterable[Span]) -> LabelledText:

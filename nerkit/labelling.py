@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import time
 from collections import Counter
+from dataclasses import replace
 from itertools import compress
 from typing import TYPE_CHECKING, Sequence
 
@@ -54,7 +55,8 @@ class Labelling:
         ]
 
     def training_set(self) -> TrainingSet:
-        return TrainingSet([*self._merged, *self._extra], self.tag_set)
+        scoped = [replace(t, types=d.types) for t, d in zip(self._merged, self._documents)]
+        return TrainingSet([*scoped, *self._extra], self.tag_set)
 
     def wants_voice(self, deadline: Deadline) -> bool:
         enough = (

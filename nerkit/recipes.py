@@ -129,7 +129,7 @@ class Recipe:
         if stacked:
             return self._ensemble(encoder, tunes, deadline)
         self._hear_voice(None, deadline)
-        encoder.start("tune", self._data.targets, deadline)
+        encoder.start("tune", self._data.lessons, deadline)
         encoder.finish(deadline)
         stand_by = DictionaryTagger.fit(self._documents) if self._in_zip else None
         return EncoderAlone(self._data.tag_set, self._guarded(encoder), stand_by)
@@ -148,7 +148,7 @@ class Recipe:
 
         started = time.monotonic()
         with encoder.yielding(2):
-            encoder.start("tune", self._data.targets, deadline)
+            encoder.start("tune", self._data.lessons, deadline)
             bilstm = fitter.fit(
                 self._data, deadline.share(_BILSTM_BESIDE_TUNING), contexts=contexts
             )

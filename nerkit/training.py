@@ -11,6 +11,7 @@ from nerkit.clock import Budget
 from nerkit.documents import Document, fingerprint
 from nerkit.errors import InputError
 from nerkit.model import Model, Summary
+from nerkit.parties import letters_as_parties
 from nerkit.settings import Settings
 from nerkit.taggers import Tagger
 from nerkit.taggers.dictionary import DictionaryTagger
@@ -36,7 +37,7 @@ def train(
     ``in_zip`` makes any failure of a tagger a noted fallback to the next one.
     """
     settings = settings or Settings()
-    annotated = [document for document in documents if document.annotations]
+    annotated = [document for document in letters_as_parties(documents) if document.annotations]
     if not annotated and not in_zip:
         raise InputError("the corpus has no annotated texts to train on")
     if reserve is None:

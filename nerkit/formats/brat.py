@@ -65,6 +65,18 @@ def read_entities(
     return [BratEntity(span, tuple(notes.get(name, ()))) for name, span in zip(names, spans)]
 
 
+def declared_types(folder: Path, encoding: str | None) -> frozenset[str] | None:
+    """The entity types that the folder's annotators were offered, if it has a list of its own."""
+    path = folder / "annotation.conf"
+    if not path.is_file():
+        return None
+    section = re.search(
+        r"\[(?:entities|spans)\](.*?)(?:^\s*\[|\Z)", read_text(path, encoding), re.S | re.M
+    )
+    names = re.findall(r"^[ \t]*([^\s#<!-]\S*)", section[1] if section else "", re.M)
+    return frozenset(map(unquote, names)) or None
+
+
 def _has_gaps(text: str, edges: list[str]) -> bool:
     """brat cuts an entity at each line break, and such pieces are one span."""
     cuts = [int(edge[:15]) for edge in edges[1:-1]]

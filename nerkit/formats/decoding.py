@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from pathlib import Path
 from typing import Any, Iterator, TextIO
 
@@ -14,6 +15,7 @@ MAX_CHARACTERS = 50_000_000  # in one text file or one record
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1251", "cp1252", "koi8_r"]
 _SAMPLE_BYTES = 1 << 20
 _MAX_CHAOS = 0.2  # any bytes decode as some code page; damaged UTF-8 must not
+_UNMARKED_UTF16 = re.compile(rb"[\0\4]?(?:[^\0\4][\0\4]){4}")
 _ADVICE = "if it is text, name its encoding with --encoding"
 
 
@@ -52,7 +54,7 @@ def _detected(path: Path) -> str:
     if not ranked or (ranked[0].chaos > _MAX_CHAOS and not _is_unicode(ranked[0])):
         raise InputError(f"{path}: not text in a known encoding; {_ADVICE}")
     # Latin or Cyrillic text in UTF-16 is valid UTF-8 too, with every other byte 0 or 4.
-    if ranked[0].encoding == "utf_8" and 5 * (sample.count(0) + sample.count(4)) > 2 * len(sample):
+    if ranked[0].encoding == "utf_8" and _UNMARKED_UTF16.match(sample):
         raise InputError(
             f"{path}: seems to be UTF-16 with no byte-order mark; try --encoding utf-16-le"
         )

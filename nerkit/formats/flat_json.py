@@ -46,7 +46,12 @@ def read_record(value: Any, place: str, tally: Tally) -> Document:
     spans = locate(text, mentions, tally, _units(fields))
     who = identifier(who, "annotator", place)
     annotations = _by_user(entities, spans, who, place) or {who: frozenset()}
-    return Document(name, text, annotations, _confidences(fields, spans, place))
+    types = fields.get("annotatedtypes")
+    if types is not None:
+        if not (isinstance(types, list) and all(isinstance(kind, str) for kind in types)):
+            raise InputError(f'{place}: "annotatedTypes" must be a list of names')
+        types = frozenset([*types, *(span.type for span in spans)])
+    return Document(name, text, annotations, _confidences(fields, spans, place), types)
 
 
 def identifier(value: Any, role: str, place: str) -> str:
@@ -154,6 +159,8 @@ def _extras(document: Document, spans: list[Span], units: str) -> dict[str, Any]
     extras: dict[str, Any] = {}
     if spans and any(other_countings(document.text)):
         extras["offsets"] = units
+    if document.types is not None:
+        extras["annotatedTypes"] = sorted(document.types)
     values = [document.confidences.get(span) for span in spans]
     if any(value is not None for value in values):
         extras["confidences"] = [None if value is None else float(value) for value in values]

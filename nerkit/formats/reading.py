@@ -38,18 +38,25 @@ def read_corpus(
         named = {
             who or _owner(source, by_place): spans for who, spans in document.annotations.items()
         }
-        known = documents.get(document.id, Document(document.id, document.text))
+        known = documents.get(
+            document.id, Document(document.id, document.text, types=document.types)
+        )
         _refuse_second_reading(known, named, place)
         documents[document.id] = dataclasses.replace(
             known,
             annotations={**known.annotations, **named},
             confidences={**known.confidences, **document.confidences},
+            types=known.types and document.types and known.types | document.types,
         )
     corpus = list(documents.values())
     annotated = [document for document in corpus if document.annotations]
     if annotated and not keep_unannotated:
         tally["texts that nobody annotated left out"] += len(corpus) - len(annotated)
         corpus = annotated
+    present = _type_counts(corpus).keys()
+    corpus = [
+        dataclasses.replace(d, types=None) if d.types and d.types >= present else d for d in corpus
+    ]
     if types is not None:
         corpus = _of_types(corpus, {types} if isinstance(types, str) else set(types), path, tally)
     for document in corpus:
@@ -74,7 +81,7 @@ def keep_spans(document: Document, kept: Mapping[str, Iterable[Span]]) -> Docume
     annotations = {who: frozenset(spans) for who, spans in kept.items()}
     left = frozenset().union(*annotations.values())
     confidences = {span: value for span, value in document.confidences.items() if span in left}
-    return Document(document.id, document.text, annotations, confidences)
+    return dataclasses.replace(document, annotations=annotations, confidences=confidences)
 
 
 def _identified(

@@ -83,7 +83,9 @@ def _read_file(path: Path, encoding: str | None, tally: Tally) -> Iterator[Recor
         text = read_text(path, encoding)
         entities = brat.read_entities(annotations, text, encoding=encoding, tally=tally)
         spans = frozenset(entity.span for entity in entities)
-        yield Record(Document(unquote(path.stem), text, {UNNAMED: spans}), str(path))
+        types = brat.declared_types(path.parent, encoding)
+        types = types and types | {span.type for span in spans}
+        yield Record(Document(unquote(path.stem), text, {UNNAMED: spans}, types=types), str(path))
         return
     if suffix in (".zip", ".gz", ".tar", ".tgz"):
         raise InputError(f"{path}: this is an archive; unpack it first")

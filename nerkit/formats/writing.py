@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Iterable, TextIO
+from typing import Iterable, Iterator, TextIO
 
 from nerkit.documents import Document
 from nerkit.errors import InputError
@@ -32,6 +32,8 @@ def write_corpus(
     format, tally = output_format(path, format), Tally()
     # In JSON, the backslash form of half a surrogate pair is its escape.
     errors = "strict" if format in _SCHEMES else "backslashreplace"
+    if format not in ("contest", "jsonl", "doccano"):
+        documents = _counting_scopes(documents, tally)
     try:
         with replacing(path) as draft:
             if format == "brat":
@@ -43,6 +45,12 @@ def write_corpus(
         near = error.object[max(error.start - 20, 0) : error.end + 20]
         raise InputError(f"{format} cannot hold the broken character in {near!r}") from None
     tally.warn(path)
+
+
+def _counting_scopes(documents: Iterable[Document], tally: Tally) -> Iterator[Document]:
+    for document in documents:
+        tally["lists of annotated types left out"] += document.types is not None
+        yield document
 
 
 def output_format(path: PathLike, format: str | None = None) -> str:

@@ -19,6 +19,10 @@ _CLASSES = {
 class Tagger(Protocol):
     name: str
 
+    @property
+    def types(self) -> tuple[str, ...]:
+        """The entity types that it can find."""
+
     def predict(self, texts: Sequence[str]) -> list[list[Entity]]:
         """Each text's entities, in order and without overlaps."""
 

@@ -22,6 +22,10 @@ class DictionaryTagger:
         self._entries = entries
         self._prefixes = {entry[:end] for entry in entries for end in tokenize(entry).ends.tolist()}
 
+    @property
+    def types(self) -> tuple[str, ...]:
+        return tuple(sorted({kind for kind, _ in self._entries.values()}))
+
     @classmethod
     def fit(cls, documents: Iterable[Document]) -> DictionaryTagger:
         """Count the entities of every annotator: the baseline merges nothing."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from nerkit.taggers.bilstm.framework import keras, tf
+from nerkit.taggers.neural import completed
 from nerkit.text.bio import legal_transitions
 from nerkit.text.chain import forward_backward
 
@@ -45,7 +46,7 @@ def loss_and_gradients(
     allowed = np.where(legal_transitions(len(transitions)), transitions, -np.inf)
     model = forward_backward(scores, lengths, allowed)
     live = (np.arange(len(scores))[:, None] < lengths)[:, :, None]
-    targets = targets * live
+    targets = completed(targets, model.marginals) * live
     # A window may begin within an entity that was too long to keep whole.
     targets[0, :, 1::2] += targets[0, :, 2::2]
     targets[0, :, 2::2] = 0
@@ -67,7 +68,7 @@ def _transition_counts(targets: np.ndarray) -> np.ndarray:
     before = np.concatenate([start, targets[:-1]]).reshape(-1, size)
     after = targets.reshape(-1, size).copy()
 
-    share = after[:, 2::2] / np.maximum(before[:, 1::2] + before[:, 2::2], 1e-12)
+    share = np.minimum(after[:, 2::2] / (before[:, 1::2] + before[:, 2::2] + 1e-12), 1)
     continued = before[:, 1:] * np.repeat(share, 2, axis=1)
     before[:, 1:] -= continued
     after[:, 2::2] = 0

@@ -41,7 +41,7 @@ class _Trainer:
         seed: int,
     ) -> None:
         self.network = BilstmCrf(weights, settings.dropout, seed)
-        self._inputs, self._targets = inputs, data.targets
+        self._inputs, self._targets = inputs, data.lessons
         self._random = np.random.default_rng(seed)
         ones = np.ones(len(data.texts), np.int64)
         self.starts, stops = training_windows(data.texts, ones, data.inside, usual=48, limit=128)

@@ -12,6 +12,7 @@ from nerkit.encoder.kernels import GELUS, LINEARS
 from nerkit.encoder.layers import trainable
 from nerkit.encoder.optimizer import FactoredOptimizer
 from nerkit.encoder.probe import choose_gelu, choose_linear
+from nerkit.taggers.neural import completed
 from nerkit.taggers.transformer.network import Upper, new_head
 from nerkit.taggers.transformer.packs import Pack
 
@@ -43,6 +44,7 @@ class Tuner:
     def step(self, states: torch.Tensor, pack: Pack, targets: np.ndarray, done: float) -> float:
         """Learn from [tokens, tags] targets, ``done`` of the way through the schedule."""
         log_shares = self.upper.scores(states, pack).log_softmax(dim=1)
+        targets = completed(targets, log_shares.detach().exp().cpu().numpy())
         loss = -(log_shares * torch.from_numpy(targets).to(states.device)).sum()
         loss.backward()
         # The layers wait for the new output to point somewhere before they follow it.

@@ -3,7 +3,7 @@
 import click
 
 
-def _type_names(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str] | None:
+def type_names(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str] | None:
     names = [name.strip() for value in values for name in value.split(",") if name.strip()]
     if values and not names:
         raise click.BadParameter("name at least one type")
@@ -13,7 +13,7 @@ def _type_names(_: click.Context, __: click.Parameter, values: tuple[str, ...]) 
 types_option = click.option(
     "--types",
     multiple=True,
-    callback=_type_names,
+    callback=type_names,
     metavar="A,B",
     help="Keep only these entity types.",
 )

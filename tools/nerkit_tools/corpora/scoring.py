@@ -9,6 +9,7 @@ from nerkit.documents import Document
 from nerkit.errors import InputError
 from nerkit.files import PathLike
 from nerkit.formats import read_corpus
+from nerkit.parties import letters_as_parties
 from nerkit.scoring import Score, score
 from nerkit.text.spans import Span
 
@@ -47,10 +48,10 @@ def align(
     A text on one side only is an error. With ``partial``, a gold text without predictions
     counts as nothing found, and other texts are ignored. A changed text is always an error.
     """
-    truth = read_corpus(gold, types=types, encoding=encoding)
+    truth = list(letters_as_parties(read_corpus(gold, types=types, encoding=encoding)))
     if not any(document.annotations for document in truth):
         raise InputError(f"{gold} holds no annotated texts to score against")
-    guesses = read_corpus(predicted, encoding=encoding, keep_unannotated=True)
+    guesses = letters_as_parties(read_corpus(predicted, encoding=encoding, keep_unannotated=True))
     if not any(document.annotations for document in guesses):
         raise InputError(f"{predicted} holds no predictions; make them with `nerkit tag`")
     partners = _partners(truth, guesses)
@@ -68,7 +69,10 @@ def align(
         logger.warning("%s", "; ".join(unmatched))
     found = _labels(guesses, predicted)
     spans = (found[partners[at]] if at in partners else () for at in range(len(truth)))
-    wanted = [frozenset(s for s in own if types is None or s.type in types) for own in spans]
+    wanted = [
+        frozenset(s for s in own if (types is None or s.type in types) and document.covers(s.type))
+        for document, own in zip(truth, spans, strict=True)
+    ]
     return Aligned(truth, _labels(truth, gold), wanted)
 
 

@@ -10,6 +10,7 @@ from nerkit.documents import Document, fingerprint
 from nerkit.errors import InputError
 from nerkit.guidelines import apply_guidelines
 from nerkit.included import refuse_seen
+from nerkit.parties import letters_as_parties
 from nerkit.settings import Settings
 from nerkit.text.spans import Span
 from nerkit_tools.experiments.duplicates import copy_groups
@@ -33,7 +34,7 @@ def split(
     """The folds that hold any text. The history, if given, keeps each text in its fold."""
     if count < 2:
         raise InputError(f"cross-validation needs 2 folds or more, got {count}")
-    read = [document for document in documents if document.annotations]
+    read = [document for document in letters_as_parties(documents) if document.annotations]
     gold = [
         apply_guidelines(document.text, sorted(spans), settings.guidelines)
         for document, spans in zip(read, reference(read), strict=True)
@@ -56,7 +57,11 @@ def split(
         Fold(
             number,
             [d for d, home in zip(read, homes, strict=True) if home != number],
-            [Document(d.id, d.text) for d, home in zip(read, homes, strict=True) if home == number],
+            [
+                Document(d.id, d.text, types=d.types)
+                for d, home in zip(read, homes, strict=True)
+                if home == number
+            ],
             [spans for spans, home in zip(gold, homes, strict=True) if home == number],
         )
         for number in sorted(set(homes))

@@ -44,6 +44,10 @@ def run_fold(job: FoldJob) -> FoldOutcome:
     with _held_warnings() as warnings, _memory_samples() as memory:
         model = job.trainer(fold.training, _with_absolute_paths(job.settings, job.folder))
         predicted = model.predict([document.text for document in fold.held_out])
+    predicted = [
+        [entity for entity in entities if document.covers(entity.type)]
+        for document, entities in zip(fold.held_out, predicted, strict=True)
+    ]
     figures = {
         "seconds": time.monotonic() - started,
         "peak_memory": max(memory),

@@ -23,6 +23,7 @@ def render(template: str, **values: Any) -> str:
     return _ENVIRONMENT.get_template(template).render(values)
 
 
-def write_page(path: PathLike, template: str, **values: Any) -> None:
+def write_page(path: PathLike, template: str, *, private: bool = False, **values: Any) -> None:
     with replacing(path) as draft:
+        draft.touch(0o600 if private else 0o666)
         draft.write_text(render(template, **values), "utf-8", errors="backslashreplace")

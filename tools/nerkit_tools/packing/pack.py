@@ -22,6 +22,7 @@ from nerkit_tools.packing.portable import portable_settings
 from nerkit_tools.workspace import is_contest_folder
 
 log = logging.getLogger(__name__)
+_LOCAL = ("nerkit/formats/", "nerkit/anonymize/")  # of no use to the grader
 Contents = dict[str, Path | bytes]  # by name in the zip
 
 
@@ -81,7 +82,7 @@ def _contents(source: Path, extras: Path, settings: Settings, notes: str) -> Con
     own_code = (source / SOLUTION).read_bytes().split() != stock.split()
     text = description(settings.changed(include=str(extras)), notes, own_code=own_code)
     return {
-        **{name: each for name, each in contents.items() if not name.startswith("nerkit/formats/")},
+        **{name: each for name, each in contents.items() if not name.startswith(_LOCAL)},
         SETTINGS_FILE.as_posix(): json.dumps(settings.as_dict(), indent=2).encode() + b"\n",
         DESCRIPTION: text.encode(),
     }

@@ -1,0 +1,1 @@
+"""Anonymising files: plain text in and out, the key, and the review page."""

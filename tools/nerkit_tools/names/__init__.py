@@ -1,0 +1,1 @@
+"""Grouping names in files: reading mentions, fitting and scoring a grouper, dendrograms."""

@@ -1,0 +1,114 @@
+"""A distance with its threshold: the default, or one fitted to a corpus and stored."""
+
+import dataclasses
+import itertools
+import json
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nerkit.anonymize.distances import DISTANCES, THRESHOLDS
+from nerkit.anonymize.grouping import Tree, name_tree
+from nerkit.clock import Deadline
+from nerkit.errors import InputError
+from nerkit.files import PathLike, replacing
+from nerkit_tools.names.mentions import NamedText
+
+FORMAT_VERSION = 1
+_MANIFEST = "grouper.json"
+_HELD_OUT = 5  # every fifth document sets the network's threshold
+_PAIRED_NAMES = 60  # of one document; more would only repeat them
+
+
+@dataclasses.dataclass(frozen=True)
+class Grouper:
+    distance: str = "names"
+    threshold: float = THRESHOLDS["names"]
+    network: Any = None  # for the siamese distance
+
+    def tree(self, text: NamedText) -> Tree:
+        spans = [mention[:2] for mention in text.mentions]
+        return name_tree(text.text, spans, self.network or DISTANCES[self.distance])
+
+    def group(self, text: NamedText) -> NamedText:
+        """The same mentions, with people named P1, P2 and so on."""
+        people = self.tree(text).people(self.threshold)
+        mentions = [(a, b, f"P{people[text.text[a:b]] + 1}") for a, b, _ in text.mentions]
+        return dataclasses.replace(text, mentions=list(mentions))
+
+    def fitted(self, texts: Sequence[NamedText]) -> "Grouper":
+        """With the threshold that gives the best mean ARI; of equal ones, the middle."""
+        from nerkit_tools.names.scoring import aligned, pair_scores
+
+        gold, trees = [text.people() for text in texts], [self.tree(text) for text in texts]
+        tried = np.round([*np.arange(0.025, 0.98, 0.025), 0.99], 3)
+        scores = np.array(
+            [
+                np.mean([pair_scores(*p)[1] for p in aligned(gold, [t.people(at) for t in trees])])
+                for at in tried
+            ]
+        )
+        best = tried[scores == scores.max()]
+        return dataclasses.replace(self, threshold=float(best[len(best) // 2]))
+
+    def save(self, folder: PathLike) -> None:
+        check_replaceable(folder)
+        with replacing(folder) as draft:
+            draft.mkdir(mode=0o700)
+            if self.network:
+                self.network.save(draft)
+            saved = {
+                "format": FORMAT_VERSION,
+                "distance": self.distance,
+                "threshold": self.threshold,
+            }
+            (draft / _MANIFEST).write_text(json.dumps(saved))
+
+    @classmethod
+    def load(cls, folder: PathLike) -> "Grouper":
+        try:
+            saved = json.loads(Path(folder, _MANIFEST).read_bytes())
+            if saved["format"] <= FORMAT_VERSION:
+                network = None
+                if saved["distance"] not in DISTANCES:
+                    from nerkit.anonymize.siamese import Siamese
+
+                    network = Siamese.load(Path(folder))
+                return cls(saved["distance"], float(saved["threshold"]), network)
+        except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
+            raise InputError(
+                f"{folder}: no name grouper, or a damaged one ({error!s:.120})"
+            ) from None
+        raise InputError(f"{folder}: the grouper is from a newer release; upgrade nerkit")
+
+
+def check_replaceable(folder: PathLike) -> None:
+    path = Path(folder)
+    if (
+        path.exists()
+        and not (path / _MANIFEST).exists()
+        and (path.is_file() or any(path.iterdir()))
+    ):
+        raise InputError(f"{folder} exists and is not a name grouper; choose another output")
+
+
+def train_siamese(texts: Sequence[NamedText], *, minutes: float = 3, seed: int = 0) -> Grouper:
+    """Train on four documents in five, and fit the threshold on the rest."""
+    from nerkit.anonymize.siamese import Siamese
+
+    deadline = Deadline.after(60 * minutes * 0.8)
+    texts = [text for text in texts if len(text.people()) > 1]
+    pairs: dict[bool, list[tuple[str, str]]] = {True: [], False: []}
+    for number, text in enumerate(texts):
+        if number % _HELD_OUT:
+            known = [item for item in text.people().items() if item[1]][:_PAIRED_NAMES]
+            for (a, one), (b, other) in itertools.combinations(known, 2):
+                pairs[one == other].append((a, b))
+    if not all(pairs.values()):
+        raise InputError("training needs several documents, with people who have several names")
+    network = Siamese(seed)
+    network.fit(pairs[True], pairs[False], deadline)
+    return Grouper("siamese", network=network).fitted(texts[::_HELD_OUT])
