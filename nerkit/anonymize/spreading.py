@@ -23,19 +23,22 @@ def _name_words(tokens: Tokens, people: Sequence[Entity]) -> Iterator[Span]:
     """Each word of a name in any case or inflection; with a capital, also misspelt."""
     stems: dict[str, str] = {}
     typos: dict[str, str] = {}
+    exact: dict[str, str] = {}
     for name, kind in dict.fromkeys((tokens.text[e.start : e.end], e.type) for e in people):
         for part, short in name_parts(name):
             if len(part.text) > 1 + short:  # an initial fits too many words
+                exact[part.text] = kind
                 stems.update(dict.fromkeys(part.stems, kind))
                 typos.update(dict.fromkeys(part.typos, kind))
     if not stems:
         return
 
     def kind_of(token: str) -> str | None:
-        keys = token_stems(token)
-        if not token[0].isupper():  # a short stem would match half the language
-            keys = frozenset(key for key in keys if len(key) > 2 or key == bare(token))
-        kinds = [stems[key] for key in keys if key in stems]
+        text = bare(token)
+        # Two letters of a stem would match half the language: «Пой» is no reason to hide «по».
+        shortest = 2 if token[0].isupper() and len(text) > 2 else 3
+        kinds = [stems[key] for key in token_stems(token) if key in stems and len(key) >= shortest]
+        kinds += [exact[text]] if text in exact else []
         if not kinds and token[0].isupper():
             kinds = [typos[key] for key in word(token).typos if key in typos]
         return min(kinds, default=None)

@@ -94,7 +94,7 @@ def token_stems(token: str) -> frozenset[str]:
     adjective = token.islower() and _ADJECTIVE.fullmatch(text)
     if adjective:  # «ельцинский» is of Ельцин, while «Ельцинский» would be a surname
         stems.add(adjective[1])
-    return frozenset(stem for stem in stems if len(stem) >= min(len(text), 3) - (len(text) < 5))
+    return frozenset(stem for stem in stems if stem == text or len(stem) >= 3 - (len(text) < 5))
 
 
 class Part(NamedTuple):

@@ -36,6 +36,7 @@ def hidden(marked, **options):
         ("[CITY Нижний Тагил], в нижнем тагиле; нижний этаж", "[CITY_1], в [CITY_2]; нижний этаж"),
         ("[PERSON Ana de la Cruz] vive en la casa de Cruz", "AA vive en la casa de AA"),
         ("AA dijo que [PERSON Gil]\r\n\tvino", "AA dijo que BB\r\n\tvino"),
+        ("По словам [PERSON Пой] и [PERSON Си], с СИ по пути", "По словам AA и BB, с BB по пути"),
         ("[PERSON Gil]Ruiz vino", "AA vino"),
     ],
 )
