@@ -9,10 +9,11 @@ import regex
 from nerkit.text.spans import Span
 
 _GAP = r"[ \xa0\u202f\u2009./\p{Pd}]"
+_AREA = rf"\(\+?\d++\){_GAP}?"
 _EMAIL = regex.compile(r"(?<![\w.%+'-])[\w.%+'-]++ ?@ ?[\w-]++(?:\.[\w-]++)*+")
 # Digits in groups, perhaps with a country code, brackets, and a letter or two at either end.
 _NUMBER = regex.compile(
-    rf"(?<!\w)(?:\+ ?|\p{{Lu}}{{1,4}}-?)?\(?\d++(?:(?:\){_GAP}?|{_GAP}?\(|{_GAP}| - )\d++)*+"
+    rf"(?<!\w)(?:\+ ?|\p{{Lu}}{{1,4}}-?)?(?:{_AREA})?\d++(?:(?:{_GAP}?{_AREA}|{_GAP}| - )\d++)*+"
     r"(?:-?\p{Lu}{1,2}(?!\w))?"
 )
 _CODE = regex.compile(r"\b(?=(?:\p{Lu}*+\d){6})[\p{Lu}\d]{8,34}\b")  # as in a CURP or an IBAN

@@ -50,6 +50,7 @@ def test_a_name_once_found_goes_in_every_form(marked, expected):
         "ana.gil+x@mail.example.org",
         "иван@почта.рф",
         "+7 (495) 123-45-67",
+        "(+34) 912 345 678",
         "8 800 555 35 35",
         "123-45-67",
         "099 123 456",
@@ -65,7 +66,7 @@ def test_addresses_and_numbers_go_without_the_model(value):
 
 
 def test_dates_and_small_numbers_stay():
-    text = "El 12/03/2019, en 2018-2020, art. 1319, 250 mg, 2019-03-12 10:30."
+    text = "El 12/03/2019, (2018-2020), art. 1319, 250 mg, 2019-03-12 10:30."
     assert hidden(text) == text
 
 
