@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 
 import pytest
@@ -40,3 +41,19 @@ def test_an_empty_corpus_finds_nothing_and_says_so(solution):
 def test_a_malformed_record_is_named(solution, record):
     with pytest.raises(NerkitError, match="record 2"):
         solution.train([("fine", {}), record])
+
+
+@pytest.mark.parametrize(
+    ("age", "announced", "minutes"), [(5, "3", 3), (5, "90", 30), (4000, "", 30)]
+)
+def test_the_clock_runs_from_the_import_within_the_tightest_limit(
+    tmp_path, monkeypatch, age, announced, minutes
+):
+    calls, started = [], time.monotonic() - age
+    monkeypatch.setenv("NERKIT_MINUTES", announced)
+    monkeypatch.setattr(
+        "nerkit.contest.train",
+        lambda _, settings, **rest: calls.append((settings.minutes, rest["started"])),
+    )
+    ContestSolution(tmp_path, started).train([])
+    assert calls == [(minutes, started if age < 60 else None)]

@@ -89,7 +89,7 @@ def _client(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise UnavailableError("a cluster needs Dask: pip install 'nerkit[cluster]'") from None
+        raise UnavailableError("a cluster needs Dask: pip install 'dask[distributed]'") from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
