@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from nerkit.documents import checked_span
 from nerkit.errors import InputError
 from nerkit.files import PathLike, replacing
-from nerkit.formats import read_corpus
+from nerkit.formats import offsets, read_corpus
 from nerkit.formats.decoding import open_text
 from nerkit.formats.json_stream import read_values
+from nerkit.formats.records import Tally
 from nerkit.parties import is_letters
 
 Mention = tuple[int, int, str | None]  # start, end, and the person if known
@@ -38,7 +38,10 @@ def read_mentions(path: PathLike, encoding: str | None = None) -> list[NamedText
         with open_text(path, encoding) as file:
             records = list(read_values(file, str(path)))
         if any(isinstance(value, dict) and "mentions" in value for value, _ in records):
-            return [_named_text(*record, number) for number, record in enumerate(records, 1)]
+            tally = Tally()
+            texts = [_named_text(*record, n, tally) for n, record in enumerate(records, 1)]
+            tally.warn(path)
+            return texts
     texts = [
         NamedText(
             document.id,
@@ -59,19 +62,18 @@ def read_mentions(path: PathLike, encoding: str | None = None) -> list[NamedText
     return texts
 
 
-def _named_text(value: Any, place: str, number: int) -> NamedText:
+def _named_text(value: Any, place: str, number: int, tally: Tally) -> NamedText:
     text, items = (
         value.get(key) if isinstance(value, dict) else None for key in ("text", "mentions")
     )
     if not isinstance(text, str) or not isinstance(items, list):
         raise InputError(f'{place}: expected a "text" and a list of "mentions"')
-    mentions: list[Mention] = []
-    for item in items:
-        if not isinstance(item, list) or len(item) not in (2, 3):
-            raise InputError(f"{place}: a mention must be [start, end] or [start, end, person]")
-        start, end, _ = checked_span([*item[:2], "PERSON"], text, place)
-        known = len(item) == 3 and item[2] not in (None, "")
-        mentions.append((start, end, str(item[2]) if known else None))
+    if not all(isinstance(item, list) and len(item) in (2, 3) for item in items):
+        raise InputError(f"{place}: a mention must be [start, end] or [start, end, person]")
+    given = [offsets.Mention(item[0], item[1], "PERSON", None, place) for item in items]
+    spans = offsets.locate(text, given, tally, offsets.PROBABLY_CHARACTERS)
+    people = [str(item[2]) if item[2:] not in ([], [None], [""]) else None for item in items]
+    mentions = [(span.start, span.end, who) for span, who in zip(spans, people, strict=True)]
     return NamedText(str(value.get("id", number)), text, mentions, value)
 
 
