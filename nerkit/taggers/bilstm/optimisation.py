@@ -145,5 +145,6 @@ class _HeldOut:
         self._inputs = inputs.only(self.tokens)
 
     def score(self, weights: Weights) -> float:
+        """Micro F1: in so few texts, a rare type would swing a mean over types."""
         probabilities = Network(weights).probabilities(self._inputs, self._offsets)
-        return score(self._gold, find_entities(self._texts, probabilities, self._tag_set)).value
+        return score(self._gold, find_entities(self._texts, probabilities, self._tag_set)).micro
