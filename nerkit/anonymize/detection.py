@@ -15,10 +15,14 @@ from nerkit.text.spans import Entity
 from nerkit.text.tokens import Tokens
 
 THRESHOLD = 0.05
+# Networks are too sure of themselves, each to its own degree, so no lower threshold suits them all.
+# Instead this share of a text's words, the most doubtful, goes too.
+MARGIN = 0.01
+_NEGLIGIBLE = 1e-4
 
 
 def detect(
-    model: Model, texts: Sequence[str], keep: Collection[str], threshold: float
+    model: Model, texts: Sequence[str], keep: Collection[str], threshold: float, margin: float
 ) -> list[list[Entity]]:
     """Each text's entities, and any other tokens that may be of a hidden type. They can overlap."""
     tagger = model.tagger
@@ -29,7 +33,7 @@ def detect(
     found = find_entities(indexed.texts, probabilities, tagger.tag_set)
     parts = np.split(probabilities, indexed.offsets[1:-1])
     return [
-        entities + _suspects(tokens, part, entities, tagger.tag_set, keep, threshold)
+        entities + _suspects(tokens, part, entities, tagger.tag_set, keep, threshold, margin)
         for tokens, part, entities in zip(indexed.texts, parts, found)
     ]
 
@@ -41,13 +45,17 @@ def _suspects(
     tag_set: TagSet,
     keep: Collection[str],
     threshold: float,
+    margin: float,
 ) -> list[Entity]:
     by_type = probabilities[:, 1::2] + probabilities[:, 2::2]
     by_type = by_type * [kind not in keep for kind in tag_set.types]
     chance = by_type.sum(axis=1)
     covered = tag_set.encode(tokens, (e.span for e in entities if e.type not in keep)) > 0
     is_word = np.array([word[0].isalnum() for word in tokens.words], bool)
-    suspect = (chance >= threshold) & (chance > 0) & ~covered & is_word
+    suspect = (chance >= threshold) & ~covered & is_word
+    unclaimed = tag_set.encode(tokens, (entity.span for entity in entities)) == 0
+    rest = np.flatnonzero(unclaimed & is_word & ~suspect & (chance >= _NEGLIGIBLE))
+    suspect[rest[np.argsort(-chance[rest], kind="stable")[: int(margin * is_word.sum())]]] = True
     return [
         Entity(
             int(tokens.starts[first]),

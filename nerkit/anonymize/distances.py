@@ -56,9 +56,9 @@ DISTANCES: dict[str, Distance] = {
 }
 THRESHOLDS = {
     "names": 0.99,
-    "overlap": 0.8,
-    "jaccard": 0.9,
-    "sorensen": 0.85,
-    "bag": 0.4,
+    "overlap": 0.99,
+    "jaccard": 0.99,
+    "sorensen": 0.99,
+    "bag": 0.575,
     "trigrams": 0.65,
 }

@@ -7,7 +7,7 @@ from typing import Callable, Collection, Iterable, NamedTuple, Sequence
 
 import regex
 
-from nerkit.anonymize.detection import THRESHOLD, detect
+from nerkit.anonymize.detection import MARGIN, THRESHOLD, detect
 from nerkit.anonymize.grouping import group_names
 from nerkit.anonymize.likeness import could_be
 from nerkit.anonymize.patterns import pattern_spans
@@ -25,7 +25,7 @@ _PERSON_TYPE = regex.compile(
     r"judge|juez|lawyer|abogad|author|autor|witness|testig|имя|фио|фамил|лицо|персон|судь|сторон"
 )
 PATTERN_TYPES = ("EMAIL", "PHONE", "ID")
-_SURE = 0.5  # a span that the model only suspects is hidden, but its words are not sought elsewhere
+_SURE = 0.5  # what is less sure is hidden, but sought elsewhere only if it has a capital
 
 
 class Replacement(NamedTuple):
@@ -59,11 +59,13 @@ def anonymize(
     people: Collection[str] = (),
     style: Style = "letters",
     threshold: float = THRESHOLD,
+    margin: float = MARGIN,
 ) -> list[Anonymized]:
     """Hide every type but those in ``keep``.
 
     ``people`` adds types that are people's names to those whose own names say so. A token is
-    hidden if its chance of being of a hidden type reaches ``threshold``.
+    hidden if its chance of being of a hidden type reaches ``threshold``, or if it is among the
+    ``margin`` share of its text's words that come nearest.
     """
     if isinstance(texts, str) or isinstance(keep, str) or isinstance(people, str):
         raise InputError("texts, keep and people must be lists, not single strings")
@@ -74,7 +76,7 @@ def anonymize(
     return [
         hide(text, found, keep=keep, people=people, style=style)
         for part in text_parts(texts)
-        for text, found in zip(part, detect(model, part, keep, threshold))
+        for text, found in zip(part, detect(model, part, keep, threshold, margin))
     ]
 
 
@@ -91,7 +93,7 @@ def hide(
     is_person, tokens = persons.__contains__, tokenize(text)
     hidden = [entity for entity in found if entity.type not in keep]
     hidden += [Entity(*span, 1.0) for span in pattern_spans(text) if span.type not in keep]
-    seeds = [e for e in hidden if e.confidence >= _SURE or text[e.start].isupper()]
+    seeds = [e for e in hidden if e.confidence >= (THRESHOLD if text[e.start].isupper() else _SURE)]
     hidden += [Entity(*span, 0.0) for span in other_forms(tokens, seeds, is_person)]
     hidden, kept = _without_doubtful(hidden, [e for e in found if e.type in keep], is_person, text)
     merged = _merged(text, hidden, is_person)

@@ -119,3 +119,10 @@ def test_a_small_chance_of_being_a_party_is_enough():
     assert anonymize(model, texts, keep=["JUDGE"], threshold=0.5)[0].text == texts[0]
     with pytest.raises(NerkitError, match="no type JUEZ"):
         anonymize(model, texts, keep=["JUEZ"])
+
+
+def test_the_margin_takes_the_most_doubtful_words_but_no_kept_name():
+    model, texts = SimpleNamespace(tagger=Unsure()), ["Soto y Gil" + " y" * 300]
+    options = {"keep": ["JUDGE"], "threshold": 0.5}
+    assert anonymize(model, texts, **options)[0].text == texts[0].replace("Gil", "AA")
+    assert anonymize(model, texts, margin=0, **options)[0].text == texts[0]

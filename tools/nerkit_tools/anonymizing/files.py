@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import nerkit
-from nerkit.anonymize.detection import THRESHOLD
+from nerkit.anonymize.detection import MARGIN, THRESHOLD
 from nerkit.anonymize.hiding import anonymize
 from nerkit.anonymize.pseudonyms import Style
 from nerkit.errors import InputError
@@ -31,6 +31,7 @@ def anonymize_files(
     people: Collection[str] = (),
     style: Style = "letters",
     threshold: float = THRESHOLD,
+    margin: float = MARGIN,
     key: PathLike | None = None,
     review: PathLike | None = None,
     encoding: str | None = None,
@@ -58,7 +59,13 @@ def anonymize_files(
             files = [read_file(path, encoding) for path in paths[start : start + _FILES_AT_ONCE]]
             texts = [file.text for file in files]
             results = anonymize(
-                loaded, texts, keep=keep, people=people, style=style, threshold=threshold
+                loaded,
+                texts,
+                keep=keep,
+                people=people,
+                style=style,
+                threshold=threshold,
+                margin=margin,
             )
             for file, result in zip(files, results, strict=True):
                 name = f"document-{next(numbers):0{len(str(len(paths)))}}.txt"

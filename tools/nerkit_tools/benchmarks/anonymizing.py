@@ -6,7 +6,7 @@ import regex
 
 import nerkit
 from nerkit.annotators import reference
-from nerkit.anonymize.detection import THRESHOLD
+from nerkit.anonymize.detection import MARGIN
 from nerkit.anonymize.hiding import Anonymized, anonymize
 from nerkit.text.spans import Span
 
@@ -31,13 +31,15 @@ def exposure(results: list[Anonymized], gold: list[frozenset[Span]]) -> tuple[fl
 @click.command(help=__doc__)
 @click.argument("model", type=click.Path(exists=True))
 @click.argument("corpus", type=click.Path(exists=True))
-@click.option("--threshold", default=THRESHOLD)
-def main(model: str, corpus: str, threshold: float) -> None:
+def main(model: str, corpus: str) -> None:
     loaded, documents = nerkit.load(model), nerkit.read_corpus(corpus)
     texts, gold = [document.text for document in documents], reference(documents)
     click.echo(f"strict micro F1 {nerkit.score(gold, loaded.predict(texts)).micro:.2f}")
-    leaks, excess = exposure(anonymize(loaded, texts, threshold=threshold), gold)
-    click.echo(f"gold spans with anything showing {leaks:.2f}%; other words hidden {excess:.2f}%")
+    for margin in (MARGIN, 0):
+        leaks, excess = exposure(anonymize(loaded, texts, margin=margin), gold)
+        click.echo(
+            f"margin {margin}: gold spans showing {leaks:.2f}%, other words hidden {excess:.2f}%"
+        )
 
 
 if __name__ == "__main__":

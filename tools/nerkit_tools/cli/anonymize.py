@@ -24,6 +24,11 @@ _TYPES: dict[str, Any] = {"multiple": True, "callback": type_names, "metavar": "
     type=click.FloatRange(0, 0.5, min_open=True),
     help="Hide a word that has this chance of being personal data. Default: 0.05.",
 )
+@click.option(
+    "--margin",
+    type=click.FloatRange(0, 1),
+    help="Also hide up to this share of the words, the most doubtful. Default: 0.01.",
+)
 @click.option("--key", help="Write the key that undoes it to this new file.")
 @click.option("--review", help="Write an HTML page for checking the result to this new file.")
 @encoding_option
