@@ -1,0 +1,1 @@
+"""Ranked codes for whole documents."""
