@@ -10,6 +10,7 @@ from typing import Any, Dict, List, Literal, Optional
 
 from nerkit.errors import InputError
 from nerkit.files import PathLike
+from nerkit.settings.coding import CodingSettings
 from nerkit.settings.labels import Guidelines, MergeSettings
 from nerkit.settings.profile import Profile
 from nerkit.settings.taggers import BilstmSettings, TransformerSettings
@@ -34,6 +35,7 @@ class Settings:
     guidelines: Guidelines = Guidelines()
     bilstm: BilstmSettings = BilstmSettings()
     transformer: TransformerSettings = TransformerSettings()
+    coding: CodingSettings = CodingSettings()
 
     @classmethod
     def read(cls, path: PathLike) -> "Settings":
