@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import json
-import zipfile
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 from typing import Sequence
 
 from nerkit.errors import InputError
-from nerkit.files import PathLike, replacing
+from nerkit.files import PathLike
 from nerkit.guidelines import apply_guidelines
 from nerkit.included import TEXTS_FILE
 from nerkit.settings import Settings
+from nerkit.stored import StoredFolder
 from nerkit.taggers import Tagger, load_tagger
 from nerkit.text.spans import Entity
 
-FORMAT_VERSION = 1
-_MANIFEST = "model.json"
+MODEL_FOLDER = StoredFolder("model", "model.json", 1, marks=("tagger", "summary"))
 
 
 @dataclass
@@ -50,50 +48,21 @@ class Model:
 
     def save(self, folder: PathLike) -> None:
         """Write the model whole or not at all. It holds names from its corpus, so is owner-only."""
-        check_replaceable(folder)
-        with replacing(folder) as draft:
-            draft.mkdir(mode=0o700)
+        fields = {
+            "tagger": self.tagger.name,
+            "summary": asdict(self.summary),
+            "settings": self.settings.as_dict(),
+        }
+        with MODEL_FOLDER.writing(folder, fields) as draft:
             self.tagger.save(draft)
             (draft / TEXTS_FILE).write_text(json.dumps(sorted(self.seen)))
-            manifest = {
-                "format": FORMAT_VERSION,
-                "tagger": self.tagger.name,
-                "summary": asdict(self.summary),
-                "settings": self.settings.as_dict(),
-            }
-            (draft / _MANIFEST).write_text(json.dumps(manifest, indent=2))
-
-
-def check_replaceable(folder: PathLike) -> None:
-    """Refuse to put a model where it would destroy something else."""
-    path = Path(folder)
-    if path.is_file() or (path.is_dir() and any(path.iterdir()) and not _is_model(path)):
-        raise InputError(f"{folder} exists and is not a model; choose another output folder")
-
-
-def _is_model(folder: Path) -> bool:
-    try:
-        return {"format", "tagger", "summary"} <= set(json.loads((folder / _MANIFEST).read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return False
 
 
 def load(folder: PathLike) -> Model:
-    path = Path(folder)
-    if not (path / _MANIFEST).is_file():
-        raise InputError(f"{folder} is not a model: it has no {_MANIFEST}")
-    try:
-        manifest = json.loads((path / _MANIFEST).read_bytes())
-        if manifest["format"] <= FORMAT_VERSION:
-            return Model(
-                load_tagger(manifest["tagger"], path),
-                Settings().changed(**manifest["settings"]),
-                Summary(**manifest["summary"]),
-                set(json.loads((path / TEXTS_FILE).read_bytes())),
-            )
-    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
-        raise InputError(f"{folder}: the model is damaged ({error!r:.200})") from error
-    raise InputError(
-        f"{folder}: the model has format {manifest['format']}, newer than this release "
-        f"reads ({FORMAT_VERSION}); upgrade nerkit"
-    )
+    with MODEL_FOLDER.reading(folder) as (path, manifest):
+        return Model(
+            load_tagger(manifest["tagger"], path),
+            Settings().changed(**manifest["settings"]),
+            Summary(**manifest["summary"]),
+            set(json.loads((path / TEXTS_FILE).read_bytes())),
+        )

@@ -78,10 +78,10 @@ def fit(gold: str, output: str, distance: str | None, encoding: str | None) -> N
 @encoding_option
 def train(gold: str, output: str, minutes: float, seed: int, encoding: str | None) -> None:
     """Train the siamese network on GOLD, fit its threshold, and save the grouper."""
-    from nerkit_tools.names.grouper import check_replaceable, train_siamese
+    from nerkit_tools.names.grouper import GROUPER_FOLDER, train_siamese
     from nerkit_tools.names.mentions import read_mentions
 
-    check_replaceable(output)
+    GROUPER_FOLDER.check_replaceable(output)
     grouper = train_siamese(read_mentions(gold, encoding), minutes=minutes, seed=seed)
     grouper.save(output)
     click.echo(f"{output}: siamese, threshold {grouper.threshold}")

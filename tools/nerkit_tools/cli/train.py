@@ -19,10 +19,10 @@ def command(
     started = time.monotonic()
     from nerkit.errors import InputError
     from nerkit.formats import read_corpus
-    from nerkit.model import check_replaceable
+    from nerkit.model import MODEL_FOLDER
     from nerkit.training import train
 
-    check_replaceable(output)
+    MODEL_FOLDER.check_replaceable(output)
     documents = read_corpus(corpus, types=types, encoding=encoding)
     if not any(spans for document in documents for spans in document.annotations.values()):
         raise InputError(f"{corpus}: no entities to learn from")

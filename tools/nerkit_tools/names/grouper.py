@@ -2,10 +2,7 @@
 
 import dataclasses
 import itertools
-import json
-import zipfile
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,11 +11,11 @@ from nerkit.anonymize.distances import DISTANCES, THRESHOLDS
 from nerkit.anonymize.grouping import Tree, name_tree
 from nerkit.clock import Deadline
 from nerkit.errors import InputError
-from nerkit.files import PathLike, replacing
+from nerkit.files import PathLike
+from nerkit.stored import StoredFolder
 from nerkit_tools.names.mentions import NamedText
 
-FORMAT_VERSION = 1
-_MANIFEST = "grouper.json"
+GROUPER_FOLDER = StoredFolder("name grouper", "grouper.json", 1)
 _HELD_OUT = 5  # every fifth document sets the network's threshold
 _PAIRED_NAMES = 60  # of one document; more would only repeat them
 
@@ -55,44 +52,20 @@ class Grouper:
         return dataclasses.replace(self, threshold=float(best[len(best) // 2]))
 
     def save(self, folder: PathLike) -> None:
-        check_replaceable(folder)
-        with replacing(folder) as draft:
-            draft.mkdir(mode=0o700)
+        fields = {"distance": self.distance, "threshold": self.threshold}
+        with GROUPER_FOLDER.writing(folder, fields) as draft:
             if self.network:
                 self.network.save(draft)
-            saved = {
-                "format": FORMAT_VERSION,
-                "distance": self.distance,
-                "threshold": self.threshold,
-            }
-            (draft / _MANIFEST).write_text(json.dumps(saved))
 
     @classmethod
     def load(cls, folder: PathLike) -> "Grouper":
-        try:
-            saved = json.loads(Path(folder, _MANIFEST).read_bytes())
-            if saved["format"] <= FORMAT_VERSION:
-                network = None
-                if saved["distance"] not in DISTANCES:
-                    from nerkit.anonymize.siamese import Siamese
+        with GROUPER_FOLDER.reading(folder) as (path, saved):
+            network = None
+            if saved["distance"] not in DISTANCES:
+                from nerkit.anonymize.siamese import Siamese
 
-                    network = Siamese.load(Path(folder))
-                return cls(saved["distance"], float(saved["threshold"]), network)
-        except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
-            raise InputError(
-                f"{folder}: no name grouper, or a damaged one ({error!s:.120})"
-            ) from None
-        raise InputError(f"{folder}: the grouper is from a newer release; upgrade nerkit")
-
-
-def check_replaceable(folder: PathLike) -> None:
-    path = Path(folder)
-    if (
-        path.exists()
-        and not (path / _MANIFEST).exists()
-        and (path.is_file() or any(path.iterdir()))
-    ):
-        raise InputError(f"{folder} exists and is not a name grouper; choose another output")
+                network = Siamese.load(path)
+            return cls(saved["distance"], float(saved["threshold"]), network)
 
 
 def train_siamese(texts: Sequence[NamedText], *, minutes: float = 3, seed: int = 0) -> Grouper:
