@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from pathlib import Path
 from typing import Iterable, NamedTuple
@@ -40,7 +41,7 @@ def read_entities(
     tally = Tally() if tally is None else tally
     names, mentions = [], []
     notes: dict[str, list[str]] = {}
-    for number, line in enumerate(re.split("\r\n?|\n", read_text(path, encoding)), 1):
+    for number, line in enumerate(_lines(path, encoding), 1):
         line, place = line.lstrip(f"{BOM} \t"), f"{path}: line {number}"
         if entity := _ENTITY.fullmatch(line):
             name, kind, offsets, quoted = entity.groups()
@@ -71,10 +72,14 @@ def declared_types(folder: Path, encoding: str | None) -> frozenset[str] | None:
     if not path.is_file():
         return None
     section = re.search(
-        r"\[(?:entities|spans)\](.*?)(?:^\s*\[|\Z)", read_text(path, encoding), re.S | re.M
+        r"\[(?:entities|spans)\](.*?)(?:^\s*\[|\Z)", "\n".join(_lines(path, encoding)), re.S | re.M
     )
     names = re.findall(r"^[ \t]*([^\s#<!-]\S*)", section[1] if section else "", re.M)
     return frozenset(map(unquote, names)) or None
+
+
+def _lines(path: Path, encoding: str | None) -> list[str]:
+    return re.split("\r\n?|\n", read_text(path, encoding))
 
 
 def _has_gaps(text: str, edges: list[str]) -> bool:
@@ -105,8 +110,9 @@ def write(documents: Iterable[Document], folder: Path, tally: Tally) -> None:
     if len(homes) == 1:
         ((who, home),) = homes.items()
         tally["annotator's name left out"] += who not in (GOLD, TAGGER)
-        for file in list(home.iterdir()):
-            file.rename(folder / file.name)
+        with os.scandir(home) as files:  # one at a time, so that memory stays flat
+            for file in files:
+                Path(file).rename(folder / file.name)
         home.rmdir()
     sections = ["[entities]", *sorted(kinds), "[relations]", "[events]", "[attributes]", ""]
     _create(folder / "annotation.conf", "\n".join(sections))

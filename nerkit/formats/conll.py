@@ -14,11 +14,12 @@ from urllib.parse import unquote
 from nerkit.documents import Document, checked_span
 from nerkit.errors import InputError
 from nerkit.formats.decoding import BOM
-from nerkit.formats.records import UNNAMED, Record
+from nerkit.formats.records import UNNAMED, Record, unquoted_cell
 
 DOCUMENT_START = "-DOCSTART-"
 _TAG = re.compile(r"O|([BIESLU])[-_](\S+)")
 _COMMENT = re.compile(r"# [\w.]+(?: \w+)? ?[=:] ")
+_TAG_HEADING = re.compile(r"(?i)(?:ner|bio|iob)?[ _]?(?:tag|label)s?|ner")
 
 
 class _Row(NamedTuple):
@@ -59,7 +60,12 @@ def read(lines: Iterable[str], name: str) -> Iterator[Record]:
 
 def _columns(line: str) -> list[str]:
     line = line.strip(f"{BOM} \t\r\n")
-    return re.split(" *\t[\t ]*" if "\t" in line else " +", line) if line else []
+    if "\t" not in line:
+        return re.split(" +", line) if line else []
+    cells = re.split(" *\t[\t ]*", line)
+    if all(len(cell) > 1 and cell[0] == cell[-1] == '"' for cell in cells):
+        return [cell[1:-1].replace('""', '"') for cell in cells]
+    return [unquoted_cell(cell) for cell in cells] if '""' in line else cells
 
 
 def _blocks(lines: Iterable[str], name: str) -> Iterator[list[_Row]]:
@@ -73,6 +79,10 @@ def _blocks(lines: Iterable[str], name: str) -> Iterator[list[_Row]]:
             block = []
         elif len(row.columns) > 1 and _TAG.fullmatch(row.columns[-1]) and not _COMMENT.match(line):
             block.append(row)
+        elif block and row.columns == ["O"] and line[0] in " \t":
+            block.append(_Row(["", "O"], row.place))  # spaCy makes a token of a second space
+        elif number == 1 and _TAG_HEADING.fullmatch(row.columns[-1]):
+            continue
         elif not row.columns[0].startswith("#") or (block and not _COMMENT.match(line)):
             raise InputError(
                 f"{row.place}: expected a token and, last, a tag such as O or B-PERSON, "

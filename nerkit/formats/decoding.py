@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import contextlib
-import re
 from pathlib import Path
-from typing import Any, Iterator, TextIO
+from typing import Iterator, TextIO
 
 from nerkit.errors import InputError
 from nerkit.files import PathLike
 
 BOM = "\ufeff"
 MAX_CHARACTERS = 50_000_000  # in one text file or one record
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1251", "cp1252", "koi8_r"]
+_ENCODINGS = "ascii utf-8 utf-16 utf-16-le utf-16-be utf-32 cp1251 cp1252 koi8-r cp866".split()
 _SAMPLE_BYTES = 1 << 20
-_MAX_CHAOS = 0.2  # any bytes decode as some code page; damaged UTF-8 must not
-_UNMARKED_UTF16 = re.compile(rb"[\0\4]?(?:[^\0\4][\0\4]){4}")
-_ADVICE = "if it is text, name its encoding with --encoding"
+_LEAST_CONFIDENCE = 0.02  # any bytes decode as some code page; damaged UTF-8 must not
 
 
 @contextlib.contextmanager
@@ -30,7 +27,8 @@ def open_text(path: PathLike, encoding: str | None = None) -> Iterator[TextIO]:
         with Path(path).open(encoding=encoding, newline="") as file:
             yield file
     except UnicodeError:
-        raise InputError(f"{path}: not valid {encoding}; {_ADVICE}") from None
+        advice = "if it is text and not damaged, name its encoding with --encoding"
+        raise InputError(f"{path}: not valid {encoding}; {advice}") from None
 
 
 def read_text(path: PathLike, encoding: str | None = None) -> str:
@@ -42,24 +40,11 @@ def read_text(path: PathLike, encoding: str | None = None) -> str:
 
 
 def _detected(path: Path) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
     with path.open("rb") as file:
-        sample = file.read(_SAMPLE_BYTES)
-    if len(sample) == _SAMPLE_BYTES:
-        sample = sample.rstrip(bytes(range(128, 256)))  # do not end inside a character
-    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    # However odd its text looks, valid Unicode is no accident.
-    ranked = sorted(matches, key=lambda match: not _is_unicode(match))
-    if not ranked or (ranked[0].chaos > _MAX_CHAOS and not _is_unicode(ranked[0])):
-        raise InputError(f"{path}: not text in a known encoding; {_ADVICE}")
-    # Latin or Cyrillic text in UTF-16 is valid UTF-8 too, with every other byte 0 or 4.
-    if ranked[0].encoding == "utf_8" and _UNMARKED_UTF16.match(sample):
-        raise InputError(
-            f"{path}: seems to be UTF-16 with no byte-order mark; try --encoding utf-16-le"
+        guess = chardet.detect(
+            file.read(_SAMPLE_BYTES + 1), max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS
         )
-    return ranked[0].encoding
-
-
-def _is_unicode(match: Any) -> bool:
-    return any(name.startswith("utf") for name in match.could_be_from_charset)
+    name = guess["encoding"]
+    return name if name and name != "ascii" and guess["confidence"] > _LEAST_CONFIDENCE else "utf-8"

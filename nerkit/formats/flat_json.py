@@ -2,50 +2,48 @@
 
 from __future__ import annotations
 
-import functools
 from typing import Any, Iterable, Iterator
 
 from nerkit.documents import Document
 from nerkit.errors import InputError
 from nerkit.formats.counting import other_countings
-from nerkit.formats.offsets import CHARACTERS, PROBABLY_CHARACTERS, UTF16, Mention, in_utf16, locate
-from nerkit.formats.records import GOLD, UNNAMED, Tally, readings
+from nerkit.formats.json_fields import first, identifier, normal, read_entities
+from nerkit.formats.offsets import CHARACTERS, PROBABLY_CHARACTERS, UTF16, in_utf16
+from nerkit.formats.records import GOLD, Tally, readings
 from nerkit.text.spans import Span
 
 # The usual names of each field, in lower case and without underscores.
 _ID = ("questionid", "id", "docid")
 _USER = ("userid", "user", "username", "annotator")
 _TEXT = ("text", "data")
-_ENTITIES = ("entities", "label", "labels", "spans", "mentions", "annotations")
-_START = ("start", "startoffset", "begin", "startchar", "startindex", "startpos", "from")
-_END = ("end", "endoffset", "stop", "endchar", "endindex", "endpos", "to")
-_TYPE = ("type", "label", "labels", "tag", "entitytype", "entity", "category")
-_QUOTE = ("text", "quote")
+_ENTITIES = ("entities", "label", "labels", "spans", "ents", "mentions", "annotations")
+_READ_LISTS = (*_ENTITIES, "confidences", "annotatedtypes")
 
 
-def read_record(value: Any, place: str, tally: Tally) -> Document:
+def read_record(value: Any, place: str, tally: Tally, with_spans: bool = True) -> Document:
     if isinstance(value, str):
         return Document("", value)
     if not isinstance(value, dict):
         raise InputError(f"{place}: expected an object with a text, got {value!r:.60}")
-    fields = _normal(value)
-    text, who = _first(fields, _TEXT), _first(fields, _USER)
+    fields = normal(value)
+    text, who = first(fields, _TEXT), first(fields, _USER)
     if not isinstance(text, str):
-        raise InputError(f'{place}: "text" must be a string, got {text!r:.40}')
-    name = identifier(_first(fields, _ID), "id", place)
-    lists = [fields[key] for key in _ENTITIES if key in fields]
+        got = f"{text!r:.40}" if fields.keys() & _TEXT else f"only the keys {list(value)!r:.80}"
+        raise InputError(f'{place}: "text" must be a string, got {got}')
+    name = identifier(first(fields, _ID), "id", place)
+    lists = [fields[key] for key in _ENTITIES if fields.get(key) is not None]
+    if not with_spans:  # the annotator still shows which records without an id are of one text
+        return Document(name, text, {str(who): frozenset()} if lists and who is not None else {})
+    for key, item in fields.items():
+        if isinstance(item, list) and key not in _READ_LISTS:
+            tally[f"items of {key!r:.40} left out"] += len(item)
     if not lists and who is None:
         return Document(name, text)
     entities = next(filter(None, lists), lists[0] if lists else None)
     if not isinstance(entities, list):
         raise InputError(f"{place}: expected a list of entities, got {entities!r:.40}")
-    for key in ("relations", "comments", "cats"):
-        if isinstance(fields.get(key), list):
-            tally[f"{key.replace('cats', 'whole-text labels')} left out"] += len(fields[key])
-    mentions = [mention(item, f"{place}, entity {n}") for n, item in enumerate(entities, 1)]
-    spans = locate(text, mentions, tally, _units(fields))
     who = identifier(who, "annotator", place)
-    annotations = _by_user(entities, spans, who, place) or {who: frozenset()}
+    spans, annotations = read_entities(entities, text, who, _units(fields), place, tally)
     types = fields.get("annotatedtypes")
     if types is not None:
         if not (isinstance(types, list) and all(isinstance(kind, str) for kind in types)):
@@ -54,65 +52,11 @@ def read_record(value: Any, place: str, tally: Tally) -> Document:
     return Document(name, text, annotations, _confidences(fields, spans, place), types)
 
 
-def identifier(value: Any, role: str, place: str) -> str:
-    if isinstance(value, (dict, list, bool)):
-        raise InputError(f"{place}: the {role} must be a string or a number, got {value!r:.40}")
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return UNNAMED if value is None else str(value).strip()
-
-
-def mention(entity: Any, place: str) -> Mention:
-    """Read an entity by its keys where they are the usual ones, and by order otherwise."""
-    values = entity
-    if isinstance(entity, dict):
-        values = list(entity.values())
-        if keys := _entity_keys(tuple(entity)):
-            start, end, kind, quote = map(entity.get, keys)
-            return Mention(start, end, kind, quote if isinstance(quote, str) else None, place)
-    if not isinstance(values, list) or len(values) != 3:
-        raise InputError(f"{place}: expected start, end and type, got {entity!r:.80}")
-    return Mention(values[0], values[1], values[2], None, place)
-
-
-@functools.lru_cache(maxsize=64)
-def _entity_keys(keys: tuple[str, ...]) -> tuple[str | None, ...] | None:
-    """The keys of start, end, type and quote, if the first two have usual names."""
-    names = _normal({key: key for key in keys})
-    start, end, kind, quote = (_first(names, usual) for usual in (_START, _END, _TYPE, _QUOTE))
-    others = [key for key in keys if key not in (start, end, quote)]
-    if kind is None and len(others) == 1:
-        kind = others[0]
-    return (start, end, kind, quote) if start and end else None
-
-
-def _normal(value: dict[str, Any]) -> dict[str, Any]:
-    return {key.strip().lower().replace("_", ""): item for key, item in value.items()}
-
-
-def _first(fields: dict[str, Any], names: tuple[str, ...]) -> Any:
-    for name in names:
-        if fields.get(name) is not None:
-            return fields[name]
-    return None
-
-
 def _units(fields: dict[str, Any]) -> str | None:
     # doccano adds "Comments" to what it exports, and passes an imported "offsets" through.
     if fields.get("offsets") in (CHARACTERS, UTF16) and "comments" not in fields:
         return fields["offsets"]
     return PROBABLY_CHARACTERS if "questionid" in fields else None
-
-
-def _by_user(
-    entities: list[Any], spans: list[Span], who: str, place: str
-) -> dict[str, frozenset[Span]]:
-    found: dict[str, set[Span]] = {}
-    for entity, span in zip(entities, spans):
-        own = isinstance(entity, dict) and "user" in entity
-        user = identifier(entity["user"], "annotator", place) if own else who
-        found.setdefault(user, set()).add(span)
-    return {user: frozenset(own_spans) for user, own_spans in found.items()}
 
 
 def _confidences(fields: dict[str, Any], spans: list[Span], place: str) -> dict[Span, float]:

@@ -6,7 +6,7 @@ from typing import Any, Iterable, Iterator
 
 from nerkit.documents import Document
 from nerkit.errors import InputError
-from nerkit.formats.flat_json import identifier
+from nerkit.formats.json_fields import identifier
 from nerkit.formats.offsets import Mention, locate
 from nerkit.formats.records import TAGGER, Tally
 from nerkit.text.spans import Span
@@ -23,9 +23,12 @@ def _is_minimal(value: dict[str, Any]) -> bool:
     return "annotation_id" in value and "annotator" in value
 
 
-def read_task(task: dict[str, Any], place: str, tally: Tally) -> Document:
+def read_task(task: dict[str, Any], place: str, tally: Tally, with_spans: bool = True) -> Document:
     task = _in_full(task) if _is_minimal(task) else task
     text = _text(task["data"], place)
+    name = identifier(task["data"].get(_ID_FIELD, task.get("id")), "id", place)
+    if not with_spans:
+        return Document(name, text)
     found: dict[str, frozenset[Span]] = {}
     confidences: dict[Span, float] = {}
     for who, annotation in _annotations(task, place, tally):
@@ -36,7 +39,6 @@ def read_task(task: dict[str, Any], place: str, tally: Tally) -> Document:
         for span, (_, score) in zip(spans, pairs):
             if type(score) in (int, float) and 0 <= score <= 1:
                 confidences[span] = float(score)
-    name = identifier(task["data"].get(_ID_FIELD, task.get("id")), "id", place)
     return Document(name, text, found, confidences)
 
 

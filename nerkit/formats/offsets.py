@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import re
 import unicodedata
 from itertools import chain
@@ -16,6 +17,8 @@ from nerkit.text.spans import Span
 CHARACTERS, UTF16 = "characters", "utf-16"
 PROBABLY_CHARACTERS = "probably characters"  # as a format demands, but no record states
 _NUMBER = re.compile(r"\s*[0-9]{1,15}\s*")
+_LETTER = r"(?:[^\W_\u0e00-\u0eff\u2e80-\u9fff]|[\u0300-\u036f\xad])"  # of scripts with spaces
+_IN_WORD = re.compile(_LETTER * 2)
 _RECOUNTED = "texts whose offsets were recounted (emoji, line ends, accents or byte-order mark)"
 _TELLING_CUTS = 2  # one word cut in two may be an annotator's slip
 
@@ -51,6 +54,28 @@ def locate(
         found = _by_word_boundaries(text, given, units)
     tally[_RECOUNTED] += found != given
     return [checked_span(mention[:3], text, mention.place) for mention in found]
+
+
+def plain_spans(text: str, rows: Sequence[Sequence[Any]]) -> list[Span] | None:
+    """The spans of a record that leaves ``locate`` nothing to do, checked in bulk; else None."""
+    starts, ends, kinds = zip(*rows)
+    is_plain = (
+        {*map(type, starts + ends)} == {int}
+        and min(starts) >= 0
+        and max(ends) <= len(text)
+        and all(map(operator.lt, starts, ends))
+        and {*map(type, kinds)} == {str}
+        and all(kind and kind == kind.strip() for kind in set(kinds))
+        and not any(other_countings(text))
+    )
+    return list(map(Span._make, rows)) if is_plain else None
+
+
+def count_shifted(text: str, spans: Sequence[Span], tally: Tally) -> None:
+    """With no quotes to check, this is all that shows an edited text or ends counted inclusive."""
+    cut = [_is_in_word(text, end) or _is_in_word(text, start) for start, end, _ in spans[:5]]
+    if sum(cut) > max(1, len(cut) / 2):
+        tally["texts whose offsets seem shifted, since most entities cut a word"] += 1
 
 
 def in_utf16(text: str, spans: Sequence[Span]) -> list[Span]:
@@ -102,13 +127,14 @@ def _squeezed(quote: str) -> str:
 
 
 def _by_word_boundaries(text: str, given: list[Mention], units: str | None) -> list[Mention]:
-    others = [_recounted(text, given, way) for way in other_countings(text)]
-    if not others:
+    ways = list(other_countings(text))
+    if not ways:
         return given
-    if _cuts(text, given) >= _TELLING_CUTS:
-        uncut = [candidate for candidate in others if _cuts(text, candidate) == 0]
-        if uncut:
-            return max(uncut, key=lambda candidate: _tidiness(text, candidate))
+    cuts = _cuts(text, given)
+    # Letters are seldom decomposed until after annotation, so there one cut is enough.
+    others = [_recounted(text, given, w) for w in ways if cuts >= _TELLING_CUTS - w.composed]
+    if uncut := [candidate for candidate in others if _cuts(text, candidate) == 0]:
+        return max(uncut, key=lambda candidate: _tidiness(text, candidate))
     if units == PROBABLY_CHARACTERS or not has_astral(text):
         return given
     # Python and JavaScript both write such files, so neither count is the default.
@@ -126,8 +152,11 @@ def _cuts(text: str, mentions: list[Mention]) -> int:
     """How many entity edges fall inside a word; a telling number if some fall off the text."""
     if not all(_fits(text, mention) for mention in mentions):
         return _TELLING_CUTS
-    edges = (edge for mention in mentions for edge in mention[:2])
-    return sum(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in edges)
+    return sum(_is_in_word(text, edge) for mention in mentions for edge in mention[:2])
+
+
+def _is_in_word(text: str, edge: int) -> bool:
+    return edge > 0 and _IN_WORD.match(text, edge - 1) is not None
 
 
 def _tidiness(text: str, mentions: list[Mention]) -> int:

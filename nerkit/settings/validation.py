@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 import difflib
-import math
+import unicodedata
 from typing import Any, Literal, Mapping, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from nerkit.errors import InputError
 
 T = TypeVar("T")
+_LARGEST = 1e300  # a number must also fit a float
 _NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "a string"}
 
 
@@ -52,12 +53,20 @@ def _checked(value: Any, hint: Any, place: str) -> Any:
         expected = "one of " + ", ".join(arguments)
     elif origin is tuple:
         if isinstance(value, (list, tuple)):
-            return tuple(_checked(item, arguments[0], f"each of {place}") for item in value)
+            return tuple(_checked(_tidy(item), arguments[0], f"each of {place}") for item in value)
         expected = "a list"
-    elif hint is float and type(value) in (int, float) and math.isfinite(value):
-        return float(value)
-    elif hint is not float and type(value) is hint:
+    elif hint in (int, float):
+        is_number = type(value) in (int, float) and abs(value) < _LARGEST
+        if is_number and (hint is float or value == int(value)):
+            return hint(value)
+        expected = _NAMES[hint]
+    elif type(value) is hint:
         return value
     else:
         expected = _NAMES[hint]
     raise InputError(f"{place} must be {expected}, got {value!r:.40}")
+
+
+def _tidy(item: Any) -> Any:
+    """A name in a list, such as a type, is spelled as the corpus readers spell it."""
+    return unicodedata.normalize("NFC", item.strip()) if isinstance(item, str) else item

@@ -4,29 +4,7 @@ import pytest
 
 from nerkit.errors import InputError
 from nerkit.formats import brat, json_stream, read_corpus, read_texts
-
-TEXT = "Вчера Иван Петров посетил новый завод и поговорил с рабочими."
-RECORD = {"questionId": 1, "userId": 5, "text": TEXT, "entities": [[6, 17, "PERSON"]]}
-
-
-@pytest.fixture
-def save(tmp_path):
-    def save(name, content, encoding="utf-8"):
-        if not isinstance(content, str):
-            content = json.dumps(content, ensure_ascii=False)
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_bytes(content.encode(encoding))
-        return tmp_path / name
-
-    return save
-
-
-def quotes(path, **options):
-    """Each text's entity strings, by annotator."""
-    return [
-        {who: [d.text[s:e] for s, e, _ in sorted(spans)] for who, spans in d.annotations.items()}
-        for d in read_corpus(path, **options)
-    ]
+from sample_files import RECORD, TEXT, quotes
 
 
 @pytest.mark.parametrize(
@@ -41,31 +19,6 @@ def quotes(path, **options):
 def test_entities_are_read_by_name_or_by_order(save, entity):
     (document,) = read_corpus(save("c.json", [{**RECORD, "entities": [entity]}]))
     assert document.annotations == {"5": {(6, 17, "PERSON")}}
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251", "koi8-r"])
-def test_encodings_are_detected(save, encoding):
-    assert read_corpus(save("c.json", [RECORD], encoding))[0].text == TEXT
-
-
-def test_damaged_utf8_is_not_read_as_a_code_page(save):
-    path = save("a.txt", TEXT * 3)
-    path.write_bytes(path.read_bytes()[:-2])
-    with pytest.raises(InputError, match="not text in a known encoding"):
-        read_corpus(path)
-
-
-def test_encoding_can_be_named(save):
-    assert read_corpus(save("a.txt", TEXT, "cp866"), encoding="cp866")[0].text == TEXT
-    with pytest.raises(InputError, match="not valid utf-8"):
-        read_corpus(save("a.txt", TEXT, "cp866"), encoding="utf-8")
-    with pytest.raises(InputError, match="unknown encoding"):
-        read_corpus(save("a.txt", TEXT), encoding="russian")
-
-
-@pytest.mark.parametrize("text", ["", "😀😀", "я", "\ufeffа\r\nб\r", "\0\0Иван\x1b", "[1] Иван"])
-def test_plain_text_is_kept_as_given(save, text):
-    assert read_corpus(save("a.txt", text))[0].text == text
 
 
 @pytest.mark.parametrize(
@@ -173,20 +126,20 @@ def test_annotations_without_their_text_are_an_error(save):
         read_corpus(save("a.ann", "").parent)
 
 
-def test_folders_are_annotators_only_if_they_share_a_text(save, tmp_path):
+def test_folders_are_annotators_only_if_they_share_a_text(save):
     for folder, text in (("train", TEXT), ("dev", "Вчера")):
         save(f"{folder}/a.txt", text)
         save(f"{folder}/a.ann", "T1\tDATE 0 5\tВчера")
-    save("__MACOSX/._a.txt", "junk")
-    assert quotes(tmp_path) == [{"gold": ["Вчера"]}] * 2
+    corpus = save("__MACOSX/._a.txt", "junk").parents[1]
+    assert quotes(corpus) == [{"gold": ["Вчера"]}] * 2
     save("dev/a.txt", TEXT)
-    assert quotes(tmp_path) == [{"dev": ["Вчера"], "train": ["Вчера"]}]
+    assert quotes(corpus) == [{"dev": ["Вчера"], "train": ["Вчера"]}]
 
 
-def test_doccano_export_has_a_file_for_each_annotator(save, tmp_path):
+def test_doccano_export_has_a_file_for_each_annotator(save):
     save("anna.jsonl", {"id": 1, "text": TEXT, "label": [[6, 17, "P"]], "Comments": []})
-    save("boris.jsonl", {"id": 1, "data": TEXT, "label": [[6, 10, "P"]]})
-    assert quotes(tmp_path) == [{"anna": ["Иван Петров"], "boris": ["Иван"]}]
+    corpus = save("boris.jsonl", {"id": 1, "data": TEXT, "label": [[6, 10, "P"]]}).parent
+    assert quotes(corpus) == [{"anna": ["Иван Петров"], "boris": ["Иван"]}]
 
 
 @pytest.mark.parametrize("start", [3, 5])
@@ -211,12 +164,6 @@ def test_an_annotators_slip_is_not_recounted(save):
 def test_an_empty_export_is_named(save):
     with pytest.raises(InputError, match="the file is empty"):
         read_corpus(save("a.jsonl", "\ufeff\n"))
-
-
-def test_a_lookalike_type_is_pointed_out(save, caplog):
-    entities = [[0, 5, "PERSON"], [6, 10, "PERSON"], [11, 17, "Person."]]
-    read_corpus(save("a.json", [{**RECORD, "entities": entities}]))
-    assert "'Person.' beside 'PERSON': 1" in caplog.text
 
 
 def test_offsets_that_fit_both_counts_are_not_guessed(save):

@@ -8,15 +8,8 @@ from typing import NamedTuple
 from nerkit.errors import InputError
 from nerkit.files import PathLike
 from nerkit.formats.decoding import open_text, read_text
-
-_SIGNATURES = {
-    b"%PDF": "PDF",
-    b"PK\x03\x04": "DOCX or another zip archive",
-    b"\xd0\xcf\x11\xe0": "an old Word or Office file",
-    b"{\\rtf": "RTF",
-}
-_TEXT_SUFFIXES = (".txt", ".text", ".md", "")
-_BRAT_SUFFIXES = (".ann", ".conf")
+from nerkit.formats.folders import files_in, refuse_other_than_text
+from nerkit.formats.sources import BRAT_SUFFIXES, TEXT_SUFFIXES
 
 
 class TextFile(NamedTuple):
@@ -29,34 +22,18 @@ def list_inputs(paths: Iterable[PathLike]) -> list[Path]:
     """Every file, in order. One that is not plain text stops the job, so none is missed unseen."""
     files: dict[Path, Path] = {}
     for path in map(Path, paths):
-        found = (
-            [path]
-            if not path.is_dir()
-            else [
-                file
-                for file in sorted(path.rglob("*"))
-                if file.is_file()
-                and file.suffix.lower() not in _BRAT_SUFFIXES
-                and not any(
-                    part.startswith((".", "__MACOSX")) for part in file.relative_to(path).parts
-                )
-            ]
-        )
+        found = [path]
+        if path.is_dir():
+            found = sorted(f for f in files_in(path) if f.suffix.lower() not in BRAT_SUFFIXES)
         if not found:
             raise InputError(f"{path}: the folder holds no texts")
         for file in found:
-            _refuse_other_than_text(file)
+            refuse_other_than_text(file)
+            if file.suffix.lower() not in TEXT_SUFFIXES:
+                kind = file.suffix[1:].upper()
+                raise InputError(f"{file}: this is a {kind} file; save its text as .txt first")
             files.setdefault(file.resolve(), file)
     return list(files.values())
-
-
-def _refuse_other_than_text(path: Path) -> None:
-    with path.open("rb") as file:
-        head = file.read(8)
-    kind = next((name for mark, name in _SIGNATURES.items() if head.startswith(mark)), None)
-    if kind or path.suffix.lower() not in _TEXT_SUFFIXES:
-        kind = kind or f"a {path.suffix[1:].upper()} file"
-        raise InputError(f"{path}: this is {kind}, not plain text; save its text as .txt first")
 
 
 def read_file(path: Path, encoding: str | None) -> TextFile:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from nerkit.documents import Document
 from nerkit.files import PathLike
 from nerkit.formats import output_format, read_corpus, refuse_overwriting, write_corpus
-from nerkit.formats.reading import keep_spans
+from nerkit.formats.entity_types import keep_spans
 from nerkit.text.spans import outermost
 
 logger = logging.getLogger(__name__)

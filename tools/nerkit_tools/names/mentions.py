@@ -1,17 +1,20 @@
 """Documents whose mentions say who is meant."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from nerkit.documents import Document
 from nerkit.errors import InputError
 from nerkit.files import PathLike, replacing
-from nerkit.formats import offsets, read_corpus
+from nerkit.formats import read_corpus
 from nerkit.formats.decoding import open_text
-from nerkit.formats.json_stream import read_values
+from nerkit.formats.json_fields import identifier, read_entities
+from nerkit.formats.json_stream import read_values, write_values
+from nerkit.formats.offsets import PROBABLY_CHARACTERS
 from nerkit.formats.records import Tally
+from nerkit.formats.sources import JSON_SUFFIXES
 from nerkit.parties import is_letters
 
 Mention = tuple[int, int, str | None]  # start, end, and the person if known
@@ -34,7 +37,7 @@ class NamedText:
 
 def read_mentions(path: PathLike, encoding: str | None = None) -> list[NamedText]:
     """JSON lines with ``mentions``, or a corpus whose labels are letters (AA, BB)."""
-    if Path(path).is_file() and Path(path).suffix.lower() in (".jsonl", ".json"):
+    if Path(path).is_file() and Path(path).suffix.lower() in JSON_SUFFIXES:
         with open_text(path, encoding) as file:
             records = list(read_values(file, str(path)))
         if any(isinstance(value, dict) and "mentions" in value for value, _ in records):
@@ -42,24 +45,15 @@ def read_mentions(path: PathLike, encoding: str | None = None) -> list[NamedText
             texts = [_named_text(*record, n, tally) for n, record in enumerate(records, 1)]
             tally.warn(path)
             return texts
-    texts = [
-        NamedText(
-            document.id,
-            document.text,
-            sorted(
-                {
-                    (*s[:2], s.type)
-                    for ss in document.annotations.values()
-                    for s in ss
-                    if is_letters(s.type)
-                }
-            ),
-        )
-        for document in read_corpus(path, encoding=encoding)
-    ]
+    texts = [_lettered(document) for document in read_corpus(path, encoding=encoding)]
     if not any(text.mentions for text in texts):
         raise InputError(f'{path}: expected records with "mentions", or labels such as AA and BB')
     return texts
+
+
+def _lettered(document: Document) -> NamedText:
+    spans = frozenset().union(*document.annotations.values())
+    return NamedText(document.id, document.text, sorted(s for s in spans if is_letters(s.type)))
 
 
 def _named_text(value: Any, place: str, number: int, tally: Tally) -> NamedText:
@@ -70,18 +64,17 @@ def _named_text(value: Any, place: str, number: int, tally: Tally) -> NamedText:
         raise InputError(f'{place}: expected a "text" and a list of "mentions"')
     if not all(isinstance(item, list) and len(item) in (2, 3) for item in items):
         raise InputError(f"{place}: a mention must be [start, end] or [start, end, person]")
-    given = [offsets.Mention(item[0], item[1], "PERSON", None, place) for item in items]
-    spans = offsets.locate(text, given, tally, offsets.PROBABLY_CHARACTERS)
-    people = [str(item[2]) if item[2:] not in ([], [None], [""]) else None for item in items]
+    given = [[*item[:2], "PERSON"] for item in items]
+    spans, _ = read_entities(given, text, "", PROBABLY_CHARACTERS, place, tally)
+    people = [identifier([*item, None][2], "person", place) or None for item in items]
     mentions = [(span.start, span.end, who) for span, who in zip(spans, people, strict=True)]
-    return NamedText(str(value.get("id", number)), text, mentions, value)
+    return NamedText(identifier(value.get("id"), "id", place) or str(number), text, mentions, value)
 
 
 def write_mentions(texts: Iterable[NamedText], path: PathLike) -> None:
+    records = ({"id": t.id, **t.record, "text": t.text, "mentions": t.mentions} for t in texts)
     with (
         replacing(path) as draft,
         draft.open("w", encoding="utf-8", errors="backslashreplace") as file,
     ):
-        for each in texts:
-            record = {"id": each.id, **each.record, "text": each.text, "mentions": each.mentions}
-            print(json.dumps(record, ensure_ascii=False), file=file)
+        write_values(records, file, as_array=False)

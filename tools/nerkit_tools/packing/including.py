@@ -10,7 +10,9 @@ from nerkit import included
 from nerkit.errors import InputError
 from nerkit.files import PathLike, replacing
 from nerkit.formats import read_corpus
-from nerkit.formats.decoding import BOM, read_text
+from nerkit.formats.records import clean_name
+from nerkit.formats.sources import TEXT_SUFFIXES, is_plain_text
+from nerkit.formats.word_list import read_phrases
 from nerkit.settings import INCLUDE_FOLDER, Settings
 from nerkit_tools.workspace import folder_settings, is_contest_folder
 
@@ -48,17 +50,20 @@ def convert(
     """Write each resource into ``target``, over any of its name. Return those names."""
     sources: dict[str, Path] = {}
     for path in map(Path, paths):
-        name = _name(path)
+        name = _name(path, encoding)
         if sources.setdefault(name, path).resolve() != path.resolve():
             raise InputError(f"{sources[name]} and {path} would both become {name}; keep one")
     for name, path in sources.items():
         with replacing(target / name) as draft:
             if name == "model":
+                from nerkit.model import MODEL_FOLDER
                 from nerkit.taggers.bilstm.warm_start import export
 
+                with MODEL_FOLDER.reading(path):  # names a damaged or newer one
+                    pass
                 export(path, draft)
             elif name.startswith("wordlists/"):
-                draft.write_bytes(_word_list(path, encoding).encode())
+                draft.write_bytes("\n".join([*read_phrases(path, encoding), ""]).encode())
             else:
                 draft.write_bytes(_corpus(path, types, encoding).encode(errors="backslashreplace"))
     return list(sources)
@@ -74,33 +79,21 @@ def refuse_foreign_types(extras: Path, settings: Settings) -> None:
         )
 
 
-def _name(path: Path) -> str:
+def _name(path: Path, encoding: str | None) -> str:
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     if (path / "model.json").is_file():
         return "model"
-    stem = path.resolve().name if path.is_dir() else path.stem
-    plain = path.is_file() and path.suffix.lower() in (".txt", ".lst", "")
-    if plain and not path.with_suffix(".ann").exists():
+    stem = clean_name(path.resolve().name if path.is_dir() else path.stem)
+    named_as_list = not path.is_dir() and path.suffix.lower() in (*TEXT_SUFFIXES, ".lst")
+    if named_as_list and is_plain_text(path, encoding):
         return f"wordlists/{stem}.txt"
     return f"corpora/{stem}.json"
 
 
-def _word_list(path: Path, encoding: str | None) -> str:
-    lines = [line.split() for line in read_text(path, encoding).lstrip(BOM).splitlines()]
-    lines = [words for words in lines if words]
-    if not lines:
-        raise InputError(f"{path}: the word list is empty")
-    if sum(len(words) > 1 and words[-1] == "O" for words in lines) > len(lines) / 2:
-        raise InputError(f"{path} looks like CoNLL rather than a word list; rename it to .conll")
-    return "".join(phrase + "\n" for phrase in dict.fromkeys(map(" ".join, lines)))
-
-
 def _corpus(path: Path, types: Iterable[str] | None, encoding: str | None) -> str:
-    records = [
-        (document.text, {who: sorted(spans) for who, spans in document.annotations.items()})
-        for document in read_corpus(path, types=types, encoding=encoding)
-    ]
-    if not any(spans for _, labels in records for spans in labels.values()):
+    documents = read_corpus(path, types=types, encoding=encoding)
+    if not any(spans for document in documents for spans in document.annotations.values()):
         raise InputError(f"{path} has no entities to learn from")
+    records = list(map(included.as_record, documents))
     return json.dumps(records, ensure_ascii=False, separators=(",", ":"))
