@@ -1,4 +1,4 @@
-"""Word vectors: found in a folder and read with gensim, or trained on the corpus itself."""
+"""Word vectors: found in a folder, or trained on the corpus itself."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Iterable, Sequence
 
 import numpy as np
 
-from nerkit.errors import InputError
+from nerkit.taggers.bilstm.word2vec import read_word2vec
 from nerkit.text.indexed import IndexedTexts
 from nerkit.text.stems import fold
 
@@ -54,7 +54,8 @@ class Vectors:
 def find_vectors(places: Sequence[Path]) -> Path | None:
     """The first place that is a file, or else the best word2vec file in these folders."""
     files = [place for place in places if place.is_file()]
-    files += [path for name in _PATTERNS for place in places for path in sorted(place.glob(name))]
+    found = (path for name in _PATTERNS for place in places for path in sorted(place.glob(name)))
+    files += [path for path in found if not path.name.startswith(".")]  # macOS's "._" twins
     return files[0] if files else None
 
 
@@ -65,24 +66,7 @@ def read_vectors(path: Path, most_words: int = MOST_WORDS) -> Vectors:
 
 @functools.lru_cache(maxsize=1)  # every fold of a cross-validation asks for the same file
 def _read_once(path: Path, modified: int, most_words: int) -> Vectors:
-    from gensim.models import KeyedVectors
-
-    with path.open("rb") as file:
-        has_header = len(file.readline(100_000).split()) == 2
-    try:
-        loaded = KeyedVectors.load_word2vec_format(
-            str(path),
-            binary=path.suffix == ".bin",
-            no_header=not has_header,
-            limit=most_words,
-            unicode_errors="replace",
-        )
-        count = len(loaded.key_to_index)  # gensim leaves a blank row for each repeated word
-        if not count or not np.isfinite(loaded.vectors).all():
-            raise ValueError("no vectors, or numbers that are not finite")
-    except (ValueError, EOFError) as error:
-        raise InputError(f"{path}: not a word2vec file ({error!s:.120})") from None
-    return Vectors.standardised(loaded.index_to_key[:count], loaded.vectors[:count])
+    return Vectors.standardised(*read_word2vec(path, most_words))
 
 
 def train_vectors(texts: IndexedTexts, seed: int) -> Vectors:
