@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any, Iterable, NamedTuple, Sequence
+from itertools import chain
+from operator import itemgetter
+from typing import Any, Iterable, Iterator, NamedTuple, Sequence
 
 from nerkit.errors import InputError
 
 Spans = Iterable[Sequence[Any]]  # anything that begins (start, end, type)
+_SPAN, _TYPE = itemgetter(0, 1, 2), itemgetter(2)
 
 
 class Counts(NamedTuple):
@@ -68,15 +71,16 @@ class Score:
 
 def score(gold: Sequence[Spans], predicted: Sequence[Spans], *, metric: str = "macro") -> Score:
     """Score the spans of each text, over every type that occurs on either side."""
-    if len(gold) != len(predicted):
-        raise InputError(f"expected predictions for {len(gold)} texts, got {len(predicted)}")
-    truth, guesses = _pooled(gold), _pooled(predicted)
-    right, made, wanted = (
-        Counter(kind for *_, kind in spans) for spans in (truth & guesses, guesses, truth)
-    )
+    texts = list(matches(gold, predicted))
+    right, made, wanted = (Counter(chain(*(text[at] for text in texts))) for at in range(3))
     kinds = sorted({*wanted, *made})
     return Score({kind: Counts(right[kind], made[kind], wanted[kind]) for kind in kinds}, metric)
 
 
-def _pooled(texts: Sequence[Spans]) -> set[tuple[Any, ...]]:
-    return {(number, *span[:3]) for number, spans in enumerate(texts) for span in spans}
+def matches(gold: Sequence[Spans], predicted: Sequence[Spans]) -> Iterator[list[list[str]]]:
+    """For each text, the types of its right, its predicted and its gold spans."""
+    if len(gold) != len(predicted):
+        raise InputError(f"expected predictions for {len(gold)} texts, got {len(predicted)}")
+    for spans, found in zip(gold, predicted):
+        truth, guesses = set(map(_SPAN, spans)), set(map(_SPAN, found))
+        yield [list(map(_TYPE, each)) for each in (truth & guesses, guesses, truth)]

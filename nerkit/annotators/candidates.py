@@ -25,7 +25,7 @@ def voted(corpus: Corpus) -> Beliefs:
     """A soft vote, from which EM starts."""
     spans, votes = _distinct(corpus.marks, np.ones(len(corpus.mark_reading)))
     readers = np.diff(corpus.reading_offsets)[corpus.text_of[spans.first]]
-    return Beliefs(spans, span_chances(spans, _MARK_WEIGHT * votes - readers, corpus.size))
+    return Beliefs(spans, span_chances(spans, _MARK_WEIGHT * votes - readers))
 
 
 def widened(corpus: Corpus, beliefs: Beliefs, hazards: Hazards) -> Beliefs:

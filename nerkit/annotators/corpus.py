@@ -7,7 +7,8 @@ Of the overlapping spans in one reading, the outer counts.
 
 from __future__ import annotations
 
-from collections import Counter
+import itertools
+from collections import Counter, defaultdict
 from typing import Hashable, Iterable, NamedTuple, Sequence
 
 import numpy as np
@@ -16,7 +17,7 @@ from nerkit.annotators.rates import joint
 from nerkit.documents import Document, LabelledText
 from nerkit.text.bio import TagSet
 from nerkit.text.spans import Span, outermost
-from nerkit.text.tokens import plain, tokenize, zero_digits
+from nerkit.text.tokens import LINE_BREAK, gap_kind, plain, tokenize, zero_digits
 
 _PAIRED = frozenset('«»„“”"()[]')
 
@@ -34,8 +35,8 @@ class Ranges(NamedTuple):
 
 def _numbered(values: Iterable[Hashable]) -> np.ndarray:
     """Equal values get equal numbers, in order of appearance."""
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int64)
+    numbers: dict[Hashable, int] = defaultdict(itertools.count().__next__)
+    return np.fromiter(map(numbers.__getitem__, values), np.int64)
 
 
 def spread(firsts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -88,9 +89,8 @@ class Corpus:
         self.paired = np.array([word in _PAIRED for word in spellings])[forms]
         mentions = joint(self.text_of, self.stem, self.shape)
         self.repeated = np.unique(mentions, return_index=True)[1][mentions] < np.arange(self.size)
-        # What lies before each token: nothing, a space or a line break.
-        self.gap = np.array([2 if "\n" in gap else bool(gap) for gap in gaps], np.int64)
-        self.gap[self.offsets[:-1]] = 2
+        self.gap = np.fromiter(map(gap_kind, gaps), np.int64)  # what lies before each token
+        self.gap[self.offsets[:-1]] = LINE_BREAK
 
     def _collect_marks(self) -> None:
         self.annotators = sorted({who for each in self.documents for who in each.annotations})

@@ -36,10 +36,9 @@ def fit(corpus: Corpus, voice: np.ndarray | None = None) -> Beliefs:
         shares = corpus.tag_shares(*beliefs)
         hazards = text.fit(shares)
         spans, chances = widened(corpus, beliefs, hazards)
-        prior = _TEXT_WEIGHT * hazards.log_odds(spans) - _UNPAIRED_PENALTY * _unpaired(
-            corpus, spans
-        )
-        expected = corpus.tag_shares(spans, span_chances(spans, prior, corpus.size))
+        prior = _TEXT_WEIGHT * hazards.log_odds(spans)
+        prior -= _UNPAIRED_PENALTY * _unpaired(corpus, spans)
+        expected = corpus.tag_shares(spans, span_chances(spans, prior))
         links = Links(corpus, spans, strength=-shares[:, 0] - expected[:, 0])
         powers = [_DOUBT] * int(unchecked and number < _ROUNDS) + [1.0] * _STEPS
         chances = _weigh_marks(corpus, links, Beliefs(spans, chances), prior, powers)
@@ -74,6 +73,6 @@ def _weigh_marks(
         ratios = (1 - missing[links.occasion]) * np.exp(np.minimum(gains, 300))
         totals = missing + np.bincount(links.occasion, ratios, len(missing))
         evidence = np.bincount(links.candidate, np.log(totals), len(prior))
-        chances = span_chances(spans, prior + independence * evidence, corpus.size)
+        chances = span_chances(spans, prior + independence * evidence)
         link_chances = ratios * (chances[links.candidate] / totals)[links.occasion]
     return chances

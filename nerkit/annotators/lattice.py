@@ -5,12 +5,16 @@ from __future__ import annotations
 import numpy as np
 
 from nerkit.annotators.corpus import Ranges
+from nerkit.annotators.rates import joint
 
 
-def span_chances(spans: Ranges, log_odds: np.ndarray, size: int) -> np.ndarray:
+def span_chances(spans: Ranges, log_odds: np.ndarray) -> np.ndarray:
     """Each span's probability, when a set of spans weighs the product of their odds."""
-    before, total = _forward(spans.first, spans.stop, log_odds, size)
-    after, _ = _forward(size - spans.stop, size - spans.first, log_odds, size)
+    # Only the order of the edges matters, so the tokens between two of them count as one.
+    first, stop = np.split(joint(np.concatenate([spans.first, spans.stop])), 2)
+    size = stop.max(initial=1)
+    before, total = _forward(first, stop, log_odds, size)
+    after, _ = _forward(size - stop, size - first, log_odds, size)
     return np.exp(before + log_odds + after - total)
 
 

@@ -7,7 +7,8 @@ among its inputs, so what the network says is a second opinion.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse, special
@@ -21,17 +22,22 @@ _EASY_SHARE = 0.15  # of the tokens that plainly are no entity, the share to tra
 _MAX_PROPOSED_TOKENS = 16
 
 
-class Hazards(NamedTuple):
+@dataclass(frozen=True)
+class Hazards:
     """Logarithms of the chances of a process that reads a text and lays down entities."""
 
     opening: np.ndarray  # [tokens, 1 + types]: where none goes on, that none or one of a type opens
     going_on: np.ndarray  # [tokens, types]: that an entity which holds the previous token goes on
     closing: np.ndarray  # [tokens, types]: that it does not
 
+    @cached_property
+    def _inside(self) -> np.ndarray:
+        return np.cumsum(self.going_on - self.opening[:, :1], axis=0, dtype=np.float64)
+
     def log_odds(self, spans: Ranges) -> np.ndarray:
         """Each span against no entity on its tokens."""
         first, stop, kind = spans
-        inside = np.cumsum(self.going_on - self.opening[:, :1], axis=0, dtype=np.float64)
+        inside = self._inside
         opens = self.opening[first, kind + 1] - self.opening[first, 0]
         return opens + inside[stop - 1, kind] - inside[first, kind] + self.closing[stop, kind]
 

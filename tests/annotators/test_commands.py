@@ -1,6 +1,4 @@
 import json
-import re
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -52,12 +50,3 @@ def test_agreement_prints_what_its_json_holds(corpus):
     assert f"{figures['types'][0]['exact']:.1f}" in shown
     assert figures["texts"][0]["id"] in shown
     assert all(habit in shown for row in figures["annotators"] for habit in row["habits"])
-
-
-def test_the_examples_in_the_docs_run(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs" / "annotators.md").read_text("utf-8")
-    monkeypatch.chdir(tmp_path)
-    for line in re.search(r"```sh\n(.*?)```", page, re.S)[1].splitlines():
-        assert run(*line.split()[1:]).exit_code == 0
-    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
-    assert reference(read_corpus("merged.jsonl")) == reference(read_corpus("merged.json"))

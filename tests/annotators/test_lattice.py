@@ -24,7 +24,7 @@ def test_chances_agree_with_enumeration(seed):
     log_odds = random.normal(0, 3, 9)
     sets = np.array([s for s in product((0, 1), repeat=9) if apart(spans, np.flatnonzero(s))])
     weights = np.exp(sets @ log_odds)
-    assert np.allclose(span_chances(spans, log_odds, 12), weights @ sets / weights.sum())
+    assert np.allclose(span_chances(spans, log_odds), weights @ sets / weights.sum())
 
 
 def test_prior_odds_are_those_of_the_reading_process():

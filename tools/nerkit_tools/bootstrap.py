@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nerkit.errors import InputError
-from nerkit.scoring import Spans
+from nerkit.scoring import Spans, matches
 
 RESAMPLES = 2000
 LEVEL = 0.95
@@ -91,15 +91,11 @@ def _counts(
     """Shape (texts, systems, types, 2): right spans, and predicted plus gold spans."""
     if not gold:
         raise InputError("there are no texts to score")
-    truths = [{tuple(span[:3]) for span in spans} for spans in gold]
     tally: Counter[tuple[int, int, str, int]] = Counter()
     for system, predicted in enumerate(systems):
-        if len(predicted) != len(gold):
-            raise InputError(f"expected predictions for {len(gold)} texts, got {len(predicted)}")
-        for text, (truth, spans) in enumerate(zip(truths, predicted, strict=True)):
-            found = {tuple(span[:3]) for span in spans}
-            tally.update((text, system, span[2], 0) for span in truth & found)
-            tally.update((text, system, span[2], 1) for span in (*truth, *found))
+        for text, (right, made, wanted) in enumerate(matches(gold, predicted)):
+            tally.update((text, system, kind, 0) for kind in right)
+            tally.update((text, system, kind, 1) for kind in made + wanted)
     types = sorted({key[2] for key in tally})
     columns = {kind: column for column, kind in enumerate(types)}
     counts = np.zeros((len(gold), len(systems), len(types), 2))

@@ -110,5 +110,9 @@ def _labels(documents: Sequence[Document], path: PathLike) -> list[frozenset[Spa
         return [frozenset().union(*document.annotations.values()) for document in documents]
     from nerkit.annotators import reference
 
-    logger.info("%s has several annotators for a text: using their merged labels", path)
+    logger.info(
+        "%s has several annotators for a text: using their merged labels "
+        "(`nerkit merge --method habits` saves them, which makes scoring quicker)",
+        path,
+    )
     return reference(documents)
