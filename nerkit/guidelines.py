@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Iterable, TypeVar
+from typing import Iterable
 
 import regex
 
 from nerkit.settings.labels import Guidelines
-from nerkit.text.spans import Entity, Span
-
-S = TypeVar("S", Span, Entity)
+from nerkit.text.spans import AnySpan, outermost
+from nerkit.text.spelling import Respelled
 
 _SPACE = r"[^\S\r\n]"
 _REACH = 40  # characters before a span that a rule may look at
@@ -69,10 +68,10 @@ _DESCRIPTORS = {
 }
 
 _CLOSERS = {"«": "»", '"': '"', "„": "“”", "“": "”"}
-_STRAY = ",;: \t\r\n\xa0"
+_STRAY = ",;: \t\r\n"
 
 
-def apply_guidelines(text: str, spans: Iterable[S], guidelines: Guidelines) -> list[S]:
+def apply_guidelines(text: str, spans: Iterable[AnySpan], guidelines: Guidelines) -> list[AnySpan]:
     """Move the spans' edges as the rules that are on demand. No span grows into another.
 
     The result is in order and without overlaps. With every rule off, the spans come back as given.
@@ -86,16 +85,15 @@ def apply_guidelines(text: str, spans: Iterable[S], guidelines: Guidelines) -> l
     rules = [rule for on, rule in switched if on]
     if not rules:
         return list(spans)
-    flat: list[S] = []
-    for span in sorted(spans, key=lambda span: (span.start, -span.end, span.type)):
-        if not flat or span.start >= flat[-1].end:
-            flat.append(span)
+    flat, plain = outermost(spans), Respelled(text)
     for number, span in enumerate(flat):
         floor = flat[number - 1].end if number else 0
         ceiling = flat[number + 1].start if number + 1 < len(flat) else len(text)
         for rule in rules:
-            start, end = rule(text, span.start, span.end, span.type)
-            if floor <= start < end <= ceiling:
+            edges = plain.index(span.start), plain.index(span.end)
+            moved = rule(plain.text, *edges, span.type)
+            start, end = plain.origins[moved[0]], plain.origins[moved[1]]
+            if moved != edges and floor <= start < end <= ceiling:
                 span = flat[number] = span._replace(start=start, end=end)
     return flat
 

@@ -8,9 +8,9 @@ from typing import Iterable, Sequence
 import numpy as np
 
 from nerkit.text.decoding import token_offsets
-from nerkit.text.tokens import Tokens, plain, tokenize
+from nerkit.text.spelling import without_yo
+from nerkit.text.tokens import LINE_BREAK, Tokens, gap_kind, plain, tokenize
 
-GLUED, SPACE, LINE_BREAK = range(3)
 SHAPES = ("other", "digits", "lower", "capital", "title", "upper", "mixed")
 
 
@@ -21,9 +21,9 @@ class IndexedTexts:
         self.texts = texts
         self.offsets = token_offsets(texts)
         words, self.word_ids = _numbered([tokens.words for tokens in texts])
-        self.words = [plain(word) for word in words]
+        self.words = [without_yo(plain(word)) for word in words]
         gaps, gap_ids = _numbered([tokens.gaps for tokens in texts])
-        self.gaps = np.array([_gap_kind(gap) for gap in gaps], np.int64)[gap_ids]
+        self.gaps = np.array([gap_kind(gap) for gap in gaps], np.int64)[gap_ids]
         self.gaps[self.offsets[self.offsets < len(self)]] = LINE_BREAK
         self.word_shapes = np.array([_shape(word) for word in self.words], np.int64)
 
@@ -54,12 +54,6 @@ def _numbered(lists: Sequence[Sequence[str]]) -> tuple[list[str], np.ndarray]:
     items = list(chain.from_iterable(lists))
     numbers = {item: number for number, item in enumerate(dict.fromkeys(items))}
     return list(numbers), np.fromiter(map(numbers.__getitem__, items), np.int64, len(items))
-
-
-def _gap_kind(gap: str) -> int:
-    if "\n" in gap or "\r" in gap:
-        return LINE_BREAK
-    return SPACE if any(map(str.isspace, gap)) else GLUED
 
 
 def _shape(word: str) -> int:

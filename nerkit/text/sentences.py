@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Iterator
 
-from nerkit.text.tokens import Tokens
+from nerkit.text.tokens import LINE_BREAK, Tokens, gap_kind, plain
 
 _ENDINGS = frozenset(".!?…")
 _CLOSERS = frozenset("»”\"')]")
@@ -25,7 +25,7 @@ def _starts(tokens: Tokens) -> Iterator[int]:
     words = tokens.words
     ending = None  # the last ending mark, while only closing marks have followed it
     for index, (gap, word) in enumerate(zip(tokens.gaps, words)):
-        if index == 0 or _is_line_break(gap) or (gap and _ends_here(words, ending, word)):
+        if index == 0 or gap_kind(gap) == LINE_BREAK or (gap and _ends_here(words, ending, word)):
             yield index
         if word in _ENDINGS:
             ending = index
@@ -33,16 +33,12 @@ def _starts(tokens: Tokens) -> Iterator[int]:
             ending = None
 
 
-def _is_line_break(gap: str) -> bool:
-    return "\n" in gap or "\r" in gap
-
-
 def _ends_here(words: list[str], ending: int | None, following: str) -> bool:
     if ending is None or _continues(following):
         return False
     if words[ending] != "." or ending == 0:
         return True
-    return not (_is_initial(words[ending - 1]) or _is_abbreviation(words, ending - 1))
+    return not (_is_initial(plain(words[ending - 1])) or _is_abbreviation(words, ending - 1))
 
 
 def _continues(word: str) -> bool:
@@ -54,7 +50,7 @@ def _is_initial(word: str) -> bool:
 
 
 def _is_abbreviation(words: list[str], index: int) -> bool:
-    word = words[index].lower()
+    word = plain(words[index]).lower()
     if word in _DATE_ABBREVIATIONS:
         # «в г. Москве» goes on, while «в 2005 г. Он уехал» ends.
         return index == 0 or not (words[index - 1].isdigit() or words[index - 1].isupper())

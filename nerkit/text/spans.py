@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Iterable, NamedTuple
+from typing import Iterable, NamedTuple, TypeVar
 
 
 class Span(NamedTuple):
@@ -24,9 +24,12 @@ class Entity(NamedTuple):
         return Span(self.start, self.end, self.type)
 
 
-def outermost(spans: Iterable[Span]) -> list[Span]:
+AnySpan = TypeVar("AnySpan", Span, Entity)
+
+
+def outermost(spans: Iterable[AnySpan]) -> list[AnySpan]:
     """Spans in text order without overlaps: the earlier one wins, then the longer."""
-    kept: list[Span] = []
+    kept: list[AnySpan] = []
     for span in sorted(spans, key=lambda span: (span.start, -span.end, span.type)):
         if not kept or span.start >= kept[-1].end:
             kept.append(span)

@@ -6,6 +6,7 @@ from typing import Iterable
 
 import regex
 
+from nerkit.text.spelling import without_yo
 from nerkit.text.tokens import zero_digits
 
 _RUSSIAN = regex.compile(r"[а-я]{4,40}")
@@ -14,7 +15,7 @@ _SHORTEST_STEM = 3
 
 
 def fold(word: str) -> str:
-    return word.lower().replace("ё", "е")
+    return without_yo(word.lower())
 
 
 class Stems:

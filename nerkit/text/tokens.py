@@ -6,11 +6,15 @@ letter all split, so «экс-Beatles», «2000-х» and «сказалИван�
 
 from __future__ import annotations
 
-import unicodedata
+import functools
 from dataclasses import dataclass
 
 import numpy as np
 import regex
+
+from nerkit.text.spelling import respelled
+
+GLUED, SPACE, LINE_BREAK = range(3)
 
 # Stress marks and soft hyphens stay inside their word; other invisible characters part words.
 _SMALL = r"\p{Ll}\p{Lo}\p{Lm}"
@@ -21,7 +25,8 @@ _TOKEN = regex.compile(
     r"|\d+"
     r"|[^\s\p{Cc}\p{Cf}]\p{M}*)"
 )
-_SILENT = regex.compile(r"\xad|(?<=\p{Cyrillic})[\u0300\u0301]|\p{Cs}")
+_SPACE = regex.compile(r"[\s\p{Cc}]")
+_LINE_BREAK = regex.compile(r"[\n-\r\x85\u2028\u2029]")
 _DIGIT = regex.compile(r"\d")
 
 
@@ -49,11 +54,15 @@ def tokenize(text: str) -> Tokens:
     return Tokens(text, parts[1::2], parts[:-1:2], edges[:-1:2].copy(), edges[1::2].copy())
 
 
+@functools.lru_cache(maxsize=1024)
+def gap_kind(gap: str) -> int:
+    return LINE_BREAK if _LINE_BREAK.search(gap) else SPACE if _SPACE.search(gap) else GLUED
+
+
 def plain(word: str) -> str:
     """A word as models see it: letters composed, stress marks and soft hyphens gone."""
-    if word.isalnum():
-        return word
-    return unicodedata.normalize("NFC", _SILENT.sub("", word)) or "?"
+    # No library takes half a surrogate pair.
+    return word if word.isascii() else respelled(word).encode(errors="ignore").decode() or "?"
 
 
 def zero_digits(text: str) -> str:
