@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 from nerkit.documents import Document
 from nerkit.errors import InputError
 from nerkit.formats.decoding import BOM, read_text
-from nerkit.formats.offsets import PROBABLY_CHARACTERS, Mention, locate
+from nerkit.formats.offsets import PROBABLY_CHARACTERS, Mention, is_quoted_whole, locate
 from nerkit.formats.records import ANNOTATOR_PREFIX, GOLD, TAGGER, Tally, one_word, readings
 from nerkit.text.spans import Span
 
@@ -46,12 +46,14 @@ def read_entities(
         if entity := _ENTITY.fullmatch(line):
             name, kind, offsets, quoted = entity.groups()
             edges = re.findall(r"\d+", offsets)
-            if _has_gaps(text, edges):
+            mention = Mention(
+                edges[0], edges[-1], unquote(kind), quoted and quoted.strip("\t"), place
+            )
+            if _has_gaps(text, edges) and not is_quoted_whole(text, mention):
                 tally["discontinuous spans left out"] += 1
                 continue
             names.append(name)
-            quoted = quoted and quoted.strip("\t")
-            mentions.append(Mention(edges[0], edges[-1], unquote(kind), quoted, place))
+            mentions.append(mention)
         elif note := _NOTE.fullmatch(line):
             notes.setdefault(note[1], []).append(note[2].strip())
         elif _OTHER.match(line):

@@ -11,9 +11,10 @@ from nerkit.files import PathLike
 
 BOM = "\ufeff"
 MAX_CHARACTERS = 50_000_000  # in one text file or one record
-_ENCODINGS = "ascii utf-8 utf-16 utf-16-le utf-16-be utf-32 cp1251 cp1252 koi8-r cp866".split()
+# Without KOI8-R, for which Windows-1251 in capitals would be taken.
+_ENCODINGS = "ascii utf-8 utf-16 utf-16-le utf-16-be utf-32 cp1251 cp1252 cp1253 cp866".split()
 _SAMPLE_BYTES = 1 << 20
-_LEAST_CONFIDENCE = 0.02  # any bytes decode as some code page; damaged UTF-8 must not
+_LEAST_CONFIDENCE = 0.015  # any bytes decode as some code page; KOI8-R or damaged UTF-8 must not
 
 
 @contextlib.contextmanager
@@ -27,7 +28,7 @@ def open_text(path: PathLike, encoding: str | None = None) -> Iterator[TextIO]:
         with Path(path).open(encoding=encoding, newline="") as file:
             yield file
     except UnicodeError:
-        advice = "if it is text and not damaged, name its encoding with --encoding"
+        advice = "if it is undamaged text, name its encoding, as in --encoding cp1251"
         raise InputError(f"{path}: not valid {encoding}; {advice}") from None
 
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 import operator
 import re
 import unicodedata
-from itertools import chain
-from typing import Any, NamedTuple, Sequence
+from typing import Any, Iterator, NamedTuple, Sequence
 
 from nerkit.documents import checked_span
 from nerkit.errors import InputError
@@ -78,6 +77,14 @@ def count_shifted(text: str, spans: Sequence[Span], tally: Tally) -> None:
         tally["texts whose offsets seem shifted, since most entities cut a word"] += 1
 
 
+def is_quoted_whole(text: str, mention: Mention) -> bool:
+    """Whether its quote is all that lies between its edges, however those were counted."""
+    if not mention.quote or _squeezed(mention.quote) not in _squeezed(text):
+        return False
+    given = mention._replace(start=_whole(mention.start), end=_whole(mention.end))
+    return any(_fits(text, candidate) for (candidate,) in _every_way(text, [given]))
+
+
 def in_utf16(text: str, spans: Sequence[Span]) -> list[Span]:
     offsets = Counting(utf16=True).offsets(text)
     return [Span(offsets[start], offsets[end], kind) for start, end, kind in spans]
@@ -97,10 +104,15 @@ def _recounted(text: str, mentions: list[Mention], counting: Counting) -> list[M
     ]
 
 
+def _every_way(text: str, given: list[Mention]) -> Iterator[list[Mention]]:
+    yield given
+    for way in other_countings(text, of_lost_characters=True):
+        yield _recounted(text, given, way)
+
+
 def _by_quotes(text: str, given: list[Mention]) -> list[Mention]:
     nearest: list[Mention] = []
-    others = other_countings(text, of_lost_characters=True)
-    for candidate in chain([given], (_recounted(text, given, way) for way in others)):
+    for candidate in _every_way(text, given):
         wrong = [mention for mention in candidate if not _fits(text, mention)]
         if not wrong:
             return candidate

@@ -11,7 +11,7 @@ from nerkit.formats.records import clean_name, unquoted_cell
 
 def read_phrases(path: Path, encoding: str | None = None) -> list[str]:
     """Each distinct phrase, with single spaces between its words."""
-    phrases = {}
+    phrases: dict[str, None] = {}
     for number, line in enumerate(map(clean_name, read_text(path, encoding).splitlines()), 1):
         if "\t" in line:
             raise InputError(

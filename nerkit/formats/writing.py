@@ -7,7 +7,7 @@ from typing import Iterable, Iterator, TextIO
 
 from nerkit.documents import Document
 from nerkit.errors import InputError
-from nerkit.files import PathLike, replacing
+from nerkit.files import PathLike, check_writable, replacing
 from nerkit.formats import brat, flat_json, label_studio
 from nerkit.formats.json_stream import write_values
 from nerkit.formats.offsets import CHARACTERS, UTF16
@@ -66,6 +66,7 @@ def output_format(path: PathLike, format: str | None = None) -> str:
         raise InputError(f"{path} already exists; brat needs a new or empty folder")
     if format != "brat" and target.exists() and not target.is_file():
         raise InputError(f"{path} is not a file, and {format} is written as one")
+    check_writable(path)
     return format
 
 

@@ -7,7 +7,7 @@ from nerkit.formats.decoding import read_text
 from nerkit_tools.cli import main
 from sample_files import RECORD, TEXT, quotes
 
-ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1251 koi8-r cp866".split()
+ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1251 cp866".split()
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -21,9 +21,23 @@ def test_every_format_is_read_in_every_encoding(save, encoding):
         assert quotes(path) == [{"gold": ["Иван Петров"]}], path.name
 
 
-def test_spanish_in_windows_1252(save):
-    text = "El señor Pérez, de 40 años, ingresó con dolor en el riñón."
-    assert read_text(save("a.txt", text, "cp1252")) == text
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("El señor Pérez, de 40 años, ingresó con dolor en el riñón.", "cp1252"),
+        ("Ο νόμος ισχύει από τη δημοσίευσή του στην εφημερίδα.", "cp1253"),
+    ],
+)
+def test_other_windows_code_pages(save, text, encoding):
+    assert read_text(save("a.txt", text, encoding)) == text
+
+
+@pytest.mark.parametrize(("text", "encoding"), [(TEXT.upper(), "cp1251"), (TEXT, "koi8-r")])
+def test_code_pages_that_mimic_each_other_are_never_confused(save, text, encoding):
+    try:
+        assert read_text(save("a.txt", text, encoding)) == text
+    except InputError as error:
+        assert "--encoding" in str(error)
 
 
 @pytest.mark.parametrize(

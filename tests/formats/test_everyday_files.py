@@ -140,6 +140,11 @@ def test_brats_list_of_types_with_any_line_ends(save, end):
     assert brat.declared_types(path.parent, None) == {"A", "Б"}
 
 
+def test_an_entity_across_lines_survives_windows_line_ends(save):
+    save("a.ann", "T1\tP 4 8;9 15\tИван Петров\nT2\tP 0 1;4 8\tа Иван\n")
+    assert quotes(save("a.txt", "а\r\nб\r\nИван\r\nПетров")) == [{"gold": ["Иван\r\nПетров"]}]
+
+
 def test_mentions_in_a_decomposed_text_and_people_as_numbers(save):
     record = {"text": apart("Пришёл Ян Ли и Майский"), "mentions": [[0, 6, 1.0], [15, 22, " 1"]]}
     (named,) = read_mentions(save("a.ndjson", record))

@@ -1,3 +1,5 @@
+"""``nerkit include``"""
+
 import click
 
 from nerkit_tools.cli._corpus import corpus_options
