@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import errno
+import itertools
 import os
 import shutil
 import stat
@@ -12,6 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 from typing import Iterator, Union
+
+from nerkit.errors import InputError
 
 PathLike = Union[str, "os.PathLike[str]"]
 
@@ -48,7 +51,10 @@ def replacing(target: PathLike) -> Iterator[Path]:
 
 def check_writable(target: PathLike) -> None:
     """Fail now, not after the work, where nothing could be put at ``target``."""
-    parent = next(path for path in Path(target).resolve().parents if path.exists())
+    place = Path(target).resolve()
+    if os.path.ismount(place) or (place.exists() and place.samefile(".")):
+        raise InputError(f"{target} is in use and cannot be replaced; name a place inside it")
+    parent = next(path for path in place.parents if path.exists())
     if not parent.is_dir():
         raise OSError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), str(parent))
     if not os.access(parent, os.W_OK):
@@ -66,7 +72,7 @@ def recovered(folder: PathLike) -> Path:
 def _commit(draft: Path, target: Path) -> None:
     if target.exists() and draft.is_dir() == target.is_dir():  # what was private stays so
         draft.chmod(stat.S_IMODE(draft.stat().st_mode & (target.stat().st_mode | 0o700)))
-    _flush([draft, *draft.rglob("*")])
+    _flush([draft, *itertools.islice(draft.rglob("*"), _MOST_FSYNCS)])
     if not (draft.is_dir() and target.is_dir()):
         draft.replace(target)
     elif not _exchange(draft, target):

@@ -48,11 +48,9 @@ class Model:
 
     def save(self, folder: PathLike) -> None:
         """Write the model whole or not at all. It holds names from its corpus, so is owner-only."""
-        fields = {
-            "tagger": self.tagger.name,
-            "summary": asdict(self.summary),
-            "settings": self.settings.as_dict(),
-        }
+        settings = self.settings.as_dict()
+        del settings["coding"]  # no tagger reads them
+        fields = {"tagger": self.tagger.name, "summary": asdict(self.summary), "settings": settings}
         with MODEL_FOLDER.writing(folder, fields) as draft:
             self.tagger.save(draft)
             (draft / TEXTS_FILE).write_text(json.dumps(sorted(self.seen)))

@@ -4,28 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import json
-import os
-import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Iterator, Mapping
 
-from nerkit.errors import InputError
+from nerkit.errors import InputError, UnavailableError
 from nerkit.files import PathLike, check_writable, recovered, replacing
 
-# What reading a broken file raises, where a folder has no checksums to say so first.
-_BROKEN = (
-    ArithmeticError,
-    AttributeError,
-    EOFError,
-    LookupError,
-    OSError,
-    RuntimeError,
-    TypeError,
-    ValueError,
-    zipfile.BadZipFile,
-)
+_NOT_DAMAGE = (ImportError, MemoryError, PermissionError, UnavailableError)
 
 
 @dataclass(frozen=True)
@@ -60,17 +47,19 @@ class StoredFolder:
             raise InputError(
                 f"{folder} is not a {self.noun}, or is a damaged one: it has no {self.manifest}"
             )
+        whole = False
         try:
             saved = json.loads((path / self.manifest).read_bytes())
             if saved["format"] <= self.version:
-                _verify(path, self.manifest, saved)
+                whole = _verified(path, self.manifest, saved)
                 yield path, saved
                 return
-        except PermissionError:
+        except _NOT_DAMAGE:
             raise
-        except _BROKEN as error:
+        except Exception as error:  # parsers of arrays and archives fail in many ways
             cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-            raise InputError(f"{folder}: the {self.noun} is damaged ({cause!s:.200})") from error
+            state = "whole but unreadable; a newer release may have made it" if whole else "damaged"
+            raise InputError(f"{folder}: the {self.noun} is {state} ({cause!s:.200})") from error
         raise InputError(
             f"{folder}: the {self.noun} has format {saved['format']}, newer than this release "
             f"reads ({self.version}); upgrade nerkit"
@@ -93,21 +82,19 @@ class StoredFolder:
                         f"{folder} also holds {foreign[0]}, which replacing the {self.noun} would "
                         "delete; move it, or choose another output folder"
                     )
-        if os.path.ismount(path) or path.resolve() == Path.cwd():
-            raise InputError(f"{folder} cannot be replaced whole; name a new folder inside it")
         check_writable(path)
 
     def _own_manifest(self, path: Path) -> dict[str, Any] | None:
         try:
             saved = json.loads((path / self.manifest).read_bytes())
             return saved if {"format", *self.marks} <= saved.keys() else None
-        except _BROKEN:
+        except (OSError, ValueError, AttributeError, RecursionError):
             return None
 
 
-def _verify(folder: Path, manifest: str, saved: dict[str, Any]) -> None:
+def _verified(folder: Path, manifest: str, saved: dict[str, Any]) -> bool:
     if saved.keys().isdisjoint({"files", "checksum"}):
-        return  # the first folders of format 1 have no checksums
+        return False  # the first folders of format 1 have no checksums
     if saved.get("checksum") != _manifest_checksum(saved):
         raise InputError(f"{manifest} has changed since it was saved")
     for name, checksum in saved["files"].items():
@@ -115,6 +102,7 @@ def _verify(folder: Path, manifest: str, saved: dict[str, Any]) -> None:
             raise InputError(f"{name} is missing")
         if _file_checksum(folder / name) != checksum:
             raise InputError(f"{name} has changed since it was saved")
+    return True
 
 
 def _manifest_checksum(saved: Mapping[str, Any]) -> int:

@@ -64,6 +64,10 @@ def test_texts_that_come_out_alike_get_their_own_names_back():
     assert {p.read_bytes() for p in Path("back").iterdir()} == {
         p.read_bytes() for p in Path("in").iterdir()
     }
+    Path("bad.json").write_text(
+        Path("key.json").read_text("utf-8").replace("Ивану", "Ивана"), "utf-8"
+    )
+    assert "damaged" in run("restore bad.json out -o again").output
     Path("out/document-1.txt").write_text("edited")
     assert "was changed since" in run("restore key.json out -o again").output
 

@@ -27,6 +27,7 @@ def key_entry(written: Path, source: TextFile, result: Anonymized) -> dict[str, 
         "input": str(source.path),
         "encoding": source.encoding,
         "sha256": hashlib.sha256(written.read_bytes()).hexdigest(),
+        "input_sha256": hashlib.sha256(source.text.encode(source.encoding)).hexdigest(),
         "replacements": replacements,
     }
 
@@ -62,8 +63,10 @@ def restore(key: PathLike, anonymized: PathLike, output: PathLike) -> int:
                     raise InputError(f"{file} is not one of its documents, or was changed since")
                 with (draft / file.name).open("xb") as restored:
                     restored.write(_original(content, entry))
-    except (ValueError, LookupError, TypeError) as error:
+    except InputError as error:
         raise InputError(f"cannot use the key {key}: {error}") from None
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise InputError(f"{key} is not a key, or is a damaged one ({error!s:.80})") from None
     return len(files)
 
 
@@ -72,4 +75,7 @@ def _original(content: bytes, entry: dict[str, Any]) -> bytes:
     for each in entry["replacements"]:
         pieces += [text[done : each["at"]], each["original"]]
         done = each["at"] + len(each["label"])
-    return ("".join(pieces) + text[done:]).encode(entry["encoding"])
+    original = ("".join(pieces) + text[done:]).encode(entry["encoding"])
+    if entry.get("input_sha256") not in (None, hashlib.sha256(original).hexdigest()):
+        raise InputError(f"it is damaged, and would not give back {entry['output']} as it was")
+    return original
