@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import os
 import signal
@@ -14,6 +15,7 @@ from nerkit.documents import fingerprint
 from nerkit.errors import InputError
 from nerkit.formats import write_corpus
 from nerkit_tools.cli import main
+from nerkit_tools.grading.check import check
 from nerkit_tools.grading.exam import Exam
 from nerkit_tools.history import History
 from toy_zips import FIRST_WORD, NAMES, NOTHING, TEST, TRAIN, checked, rules, toy_zip
@@ -227,3 +229,10 @@ def test_no_text_is_both_trained_and_scored_on(test):
     trained, scored = ({each.text for each in part} for part in (exam.train, exam.test))
     assert trained and scored and not trained & scored
     assert trained | scored == {each.text for each in TRAIN + (test or [])}
+
+
+def test_a_type_that_a_text_was_not_annotated_for_is_not_scored(tmp_path):
+    both = "return [{(0, text.index(' '), 'PERSON'), (0, 1, 'DATE')} for text in news]"
+    test = [dataclasses.replace(document, types=frozenset({"PERSON"})) for document in TEST]
+    path = toy_zip(tmp_path / "a.zip", predict=both)
+    assert check(path, TRAIN, test, history=History(tmp_path)).score.value == 100

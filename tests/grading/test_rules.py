@@ -1,4 +1,5 @@
 import random
+import unicodedata
 import zipfile
 
 import pytest
@@ -28,6 +29,17 @@ def test_a_wrapping_folder_is_named_and_the_extras_of_macos_are_not(path):
     assert (verdict.status, verdict.warnings) == ("passed", [])
 
 
+def test_cyrillic_names_as_macos_stores_them_are_read_and_warned_of(path):
+    name = unicodedata.normalize("NFD", "мой словарь.py").encode()
+    stand_in = "x" * len(name)  # zipfile would flag the name as UTF-8, and macOS does not
+    toy_zip(path, {stand_in: ""}, top=f"open({name!r})")
+    path.write_bytes(path.read_bytes().replace(stand_in.encode(), name))
+    verdict = checked(path)
+    assert verdict.status == "passed"
+    assert [name.decode() in warning for warning in verdict.warnings] == [True]
+    assert checked(toy_zip(path, {"мой словарь.py": ""}), run=False).warnings == []
+
+
 @pytest.mark.parametrize(
     ("extra", "rule", "words"),
     [
@@ -38,6 +50,7 @@ def test_a_wrapping_folder_is_named_and_the_extras_of_macos_are_not(path):
         ({"big": random.Random(0).randbytes(20_000)}, "size", "0.01 MB"),
         ({"../outside.txt": ""}, "archive", "outside"),
         ({"/outside.txt": ""}, "archive", "outside"),
+        ({"a/" * 40 + "words.txt": ""}, "archive", "folders deep"),
         ({"data\\words.txt": ""}, "archive", "backslashes"),
         ({"data": "", "data/words.txt": ""}, "archive", "twice"),
         ({"solution.py": "match 1:\n case _: Solution = 1"}, "syntax", "solution.py:"),
@@ -90,5 +103,8 @@ def test_links_and_huge_contents_are_refused(path, monkeypatch):
     link = zipfile.ZipInfo("words.txt")
     link.external_attr = 0o120777 << 16
     assert "link" in checked(toy_zip(path, {link: "elsewhere"})).problems[0].message
+    with zipfile.ZipFile(toy_zip(path), "a", zipfile.ZIP_BZIP2) as squeezed:
+        squeezed.writestr("words.txt", "")
+    assert "Deflate" in checked(path).problems[0].message
     monkeypatch.setattr(archive, "MOST_UNPACKED_BYTES", 10**6)
     assert "unpacks to" in checked(toy_zip(path, {"zeros": bytes(10**6)})).problems[0].message

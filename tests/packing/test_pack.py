@@ -57,7 +57,8 @@ def test_the_zip_is_reproducible_and_holds_only_what_the_grader_needs():
     assert pack("b.zip", folder="другая папка").read_bytes() == Path("a.zip").read_bytes()
     outside = {name for name in contents() if not name.startswith("nerkit/")}
     assert outside == {"solution.py", "description.txt", "resources/settings.json"}
-    assert not [name for name in contents() if "formats" in name or name.endswith(".pyc")]
+    local = ("nerkit/formats/", "nerkit/anonymize/", "nerkit/coding/")
+    assert not [name for name in contents() if name.startswith(local) or name.endswith(".pyc")]
 
 
 def test_options_reach_the_settings_and_the_description():
@@ -163,8 +164,8 @@ def test_included_resources_arrive_in_the_graders_form(tmp_path):
 def test_unusable_resources_are_refused_and_add_nothing():
     init()
     Path("good.txt").write_text("Анна", "utf-8")
-    Path("tags.txt").write_text("Анна B-PERSON\nживёт O\nтут O\n", "utf-8")
-    with pytest.raises(InputError, match="CoNLL"):
+    Path("tags.txt").write_text("Анна\t12\nВера\t7\n", "utf-8")
+    with pytest.raises(InputError, match="one column"):
         include(["good.txt", "tags.txt"])
     assert not Path("resources/include").exists()
     write_corpus(TRAIN, "extra.json")

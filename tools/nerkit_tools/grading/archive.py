@@ -1,26 +1,22 @@
 """Open a stranger's zip, refusing one that is damaged or unsafe to unpack."""
 
 import contextlib
-import lzma
 import stat
+import unicodedata
 import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import BinaryIO
 
 from nerkit.errors import InputError
 
 MOST_FILES = 20_000
 MOST_UNPACKED_BYTES = 10**9
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    NotImplementedError,
-    UnicodeDecodeError,
-)
+MOST_DEPTH = 32
+_UTF8_FLAG = 0x800
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
 
 
 class BadArchive(InputError):
@@ -31,11 +27,13 @@ class BadArchive(InputError):
 def opened(path: Path) -> Iterator[zipfile.ZipFile]:
     with path.open("rb") as file:
         try:
-            archive = zipfile.ZipFile(file)
+            archive = _read_names(file)
             _check_entries(archive.infolist())
             if damaged := archive.testzip():
                 raise zipfile.BadZipFile(f"{damaged!r} fails its checksum")
-        except (*_DAMAGE, OSError) as error:
+        except BadArchive:
+            raise
+        except _DAMAGE as error:
             raise BadArchive(f"the file is not a zip, or is damaged ({error})") from None
         yield archive
 
@@ -52,9 +50,26 @@ def file_names(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     }
 
 
+def fragile_names(archive: zipfile.ZipFile) -> list[str]:
+    """Names that another program may unpack under another spelling than the code asks for."""
+    return [
+        name
+        for name, entry in file_names(archive).items()
+        if not name.isascii()
+        and not (entry.flag_bits & _UTF8_FLAG and unicodedata.is_normalized("NFC", name))
+    ]
+
+
 def unpack(path: Path, folder: Path) -> None:
     with opened(path) as archive:
         archive.extractall(folder)
+
+
+def _read_names(file: BinaryIO) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(file, metadata_encoding="utf-8")  # macOS does not set the flag
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(file)
 
 
 def _check_entries(entries: list[zipfile.ZipInfo]) -> None:
@@ -69,6 +84,11 @@ def _check_entries(entries: list[zipfile.ZipInfo]) -> None:
         name, path = entry.filename, PureWindowsPath(entry.filename)
         if path.anchor or ".." in path.parts or not path.parts:
             raise BadArchive(f"{name!r} would unpack outside the zip's folder")
+        if len(path.parts) > MOST_DEPTH or max(len(part.encode()) for part in path.parts) > 255:
+            raise BadArchive(f"{name!r:.60} is too long a name, or over {MOST_DEPTH} folders deep")
+        # zipfile unpacks bzip2 and LZMA with no bound on memory, whatever size is declared.
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise BadArchive(f"{name!r} is not packed with Deflate, the method that all can unpack")
         if "\\" in entry.orig_filename:
             raise BadArchive(f"{name!r} has backslashes, which Linux does not take for folders")
         if stat.S_ISLNK(entry.external_attr >> 16):

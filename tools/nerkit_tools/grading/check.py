@@ -129,7 +129,8 @@ def _judge(trial: Trial, exam: Exam, verdict: Verdict) -> None:
 def _checked_spans(trial: Trial, exam: Exam, types: set[str]) -> list[list[Span]]:
     predicted = []
     for number, (document, found) in enumerate(zip(exam.test, trial.predicted, strict=True), 1):
-        predicted.append([checked_span(span, document.text, f"text {number}") for span in found])
+        spans = [checked_span(span, document.text, f"text {number}") for span in found]
+        predicted.append([span for span in spans if document.covers(span.type)])
         if unknown := {kind for *_, kind in found} - types:
             expected = ", ".join(sorted(types))
             raise InputError(f"text {number}: the type {min(unknown)!r:.40} is none of {expected}")

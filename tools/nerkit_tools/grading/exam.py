@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from nerkit.annotators import reference
 from nerkit.documents import Document, fingerprint
 from nerkit.errors import InputError
+from nerkit.parties import letters_as_parties
 from nerkit.text.spans import Span
 
 log = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ class Exam:
         for name, corpus in {"training": train, "test": train if test is None else test}.items():
             if not corpus or not all(document.annotations for document in corpus):
                 raise InputError(f"the {name} corpus must hold texts, all of them annotated")
+        train, test = letters_as_parties(train), test and letters_as_parties(test)
         keys = [fingerprint(document.text) for document in train]
         hidden = {fingerprint(document.text) for document in test or ()}
         if test is None or hidden == set(keys):

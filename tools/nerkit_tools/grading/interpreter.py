@@ -24,8 +24,9 @@ class Interpreter:
     differences: tuple[str, ...]  # from the profile's versions
     modules: frozenset[str]  # known only of the built environment, which holds nothing extra
 
-    def syntax_errors(self, archive: Path, names: list[str]) -> dict[str, tuple[int | None, str]]:
-        return _probe(self.path, ["syntax", str(archive), *names])
+    def syntax_errors(self, path: Path, files: dict[str, int]) -> dict[str, tuple[int | None, str]]:
+        """``files`` gives each name's offset in the zip: Pythons differ in decoding names."""
+        return _probe(self.path, ["syntax", str(path), files])
 
 
 def choose_interpreter(profile: Profile, python: PathLike | None = None) -> Interpreter:
@@ -47,7 +48,7 @@ def choose_interpreter(profile: Profile, python: PathLike | None = None) -> Inte
     return Interpreter(path, version, same_syntax, tuple(differences), modules)
 
 
-def _probe(python: Path, arguments: list[str]) -> Any:
+def _probe(python: Path, arguments: list[Any]) -> Any:
     command = [str(python), "-I", str(Path(__file__).with_name("probe.py"))]
     try:
         done = subprocess.run(

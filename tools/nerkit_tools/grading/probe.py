@@ -7,6 +7,7 @@ import platform
 import sys
 import zipfile
 from importlib import metadata
+from typing import Dict
 
 
 def describe(*packages: str) -> object:
@@ -18,12 +19,13 @@ def describe(*packages: str) -> object:
     return {"version": platform.python_version(), "packages": versions, "modules": modules}
 
 
-def syntax_errors(path: str, *names: str) -> object:
+def syntax_errors(path: str, offsets: Dict[str, int]) -> object:
     errors = {}
     with zipfile.ZipFile(path) as archive:
-        for name in names:
+        entries = {entry.header_offset: entry for entry in archive.infolist()}
+        for name, offset in offsets.items():
             try:
-                compile(archive.read(name), name, "exec")
+                compile(archive.read(entries[offset]), name, "exec")
             except SyntaxError as error:
                 errors[name] = [error.lineno, error.msg]
             except (ValueError, RecursionError, MemoryError) as error:
@@ -33,4 +35,5 @@ def syntax_errors(path: str, *names: str) -> object:
 
 if __name__ == "__main__":
     question, *arguments = json.load(sys.stdin)
-    print(json.dumps((describe if question == "describe" else syntax_errors)(*arguments)))
+    answer = describe(*arguments) if question == "describe" else syntax_errors(*arguments)
+    print(json.dumps(answer))

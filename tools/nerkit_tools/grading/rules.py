@@ -11,7 +11,7 @@ from stdlib_list import stdlib_list
 
 from nerkit.errors import InputError
 from nerkit.settings.profile import Profile
-from nerkit_tools.grading.archive import BadArchive, file_names, opened
+from nerkit_tools.grading.archive import BadArchive, file_names, fragile_names, opened
 from nerkit_tools.grading.environment import python_version, requirements
 from nerkit_tools.grading.imports import Import, imports_of, parse, reachable
 from nerkit_tools.grading.interpreter import Interpreter
@@ -47,6 +47,11 @@ def inspect_zip(path: Path, profile: Profile, interpreter: Interpreter) -> Findi
         with opened(path) as archive:
             files = file_names(archive)
             _check_names(files, profile, findings)
+            if fragile := fragile_names(archive):
+                findings.warnings.append(
+                    f"the grader may misspell names outside ASCII as this zip stores them "
+                    f"({len(fragile)}, such as {fragile[0]}); rename them in Latin letters"
+                )
             if DESCRIPTION in files and not archive.read(files[DESCRIPTION]).strip():
                 findings.add("layout", f"{DESCRIPTION} is empty")
             if SOLUTION in files:
@@ -88,8 +93,8 @@ def _check_code(
         raise BadArchive(f"it holds over {MOST_SOURCE_BYTES // 10**6} MB of Python source")
     errors: dict[str, tuple[int | None, str]] = {}
     if interpreter.same_syntax:
-        found = interpreter.syntax_errors(path, [entry.filename for entry in sources.values()])
-        errors = {str(PurePosixPath(name)): error for name, error in found.items()}
+        offsets = {name: entry.header_offset for name, entry in sources.items()}
+        errors = interpreter.syntax_errors(path, offsets)
     imports = {}
     for name, entry in sources.items():
         try:

@@ -22,7 +22,7 @@ from nerkit_tools.packing.portable import portable_settings
 from nerkit_tools.workspace import is_contest_folder
 
 log = logging.getLogger(__name__)
-_LOCAL = ("nerkit/formats/", "nerkit/anonymize/")  # of no use to the grader
+_LOCAL = ("nerkit/formats/", "nerkit/anonymize/", "nerkit/coding/")  # of no use to the grader
 Contents = dict[str, Path | bytes]  # by name in the zip
 
 
