@@ -23,12 +23,14 @@ def test_a_file_overrides_only_what_it_names(tmp_path):
         ('{"minutes": NaN}', "minutes must be a number"),
         ('{"tagger": "crf"}', "tagger must be one of best"),
         ('{"profile": {"types": "PERSON"}}', "profile.types must be a list"),
+        ('{"bilstm": {"hidden": 8}, "bilstm": {}}', "bilstm is given twice"),
+        ('{"embeddings": "векторы"}', "not UTF-8 at byte 16"),
         ("[]", "must be an object"),
         ('{\n"seed": 1,}', "line 2"),
     ],
 )
 def test_a_bad_setting_is_named(tmp_path, content, message):
     path = tmp_path / "settings.json"
-    path.write_text(content)
+    path.write_text(content, "cp1251")
     with pytest.raises(NerkitError, match=f"settings.json: .*{message}"):
         Settings.read(path)

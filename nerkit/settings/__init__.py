@@ -6,7 +6,7 @@ Annotations here are read at run time on Python 3.8, so they use the names from 
 import dataclasses
 import json
 from pathlib import Path
-from typing import Any, Dict, List, Literal, Optional
+from typing import Any, Dict, List, Literal, Optional, Tuple
 
 from nerkit.errors import InputError
 from nerkit.files import PathLike
@@ -40,7 +40,11 @@ class Settings:
     @classmethod
     def read(cls, path: PathLike) -> "Settings":
         try:
-            return updated(cls(), json.loads(Path(path).read_bytes()))
+            return updated(cls(), json.loads(Path(path).read_bytes(), object_pairs_hook=_unique))
+        except UnicodeDecodeError as error:
+            raise InputError(f"{path}: not UTF-8 at byte {error.start}; save it as UTF-8") from None
+        except json.JSONDecodeError as error:
+            raise InputError(f"{path}: not valid JSON: {error}") from None
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path}: {error}") from None
 
@@ -69,12 +73,21 @@ class Settings:
         """A pretrained model's path in either of the grader's two places; else as given."""
         folder, path = Path(self.profile.embeddings), Path(name)
         inside = path.relative_to(folder) if folder in (path, *path.parents) else path
-        return next(
-            (str(place) for place in (path, folder / inside, inside) if place.exists()), name
-        )
+        places = (path.expanduser() if name.startswith("~/") else path, folder / inside, inside)
+        return next((str(place) for place in places if place.exists()), name)
 
     def without_guidelines(self) -> "Settings":
         return dataclasses.replace(self, guidelines=Guidelines())
 
     def as_dict(self) -> Dict[str, Any]:
         return dataclasses.asdict(self)
+
+
+def _unique(pairs: List[Tuple[str, Any]]) -> Dict[str, Any]:
+    """JSON's rule that the last of two wins would drop a setting in silence."""
+    values: Dict[str, Any] = {}
+    for name, value in pairs:
+        if name in values:
+            raise InputError(f"{name} is given twice; join the two")
+        values[name] = value
+    return values

@@ -3,8 +3,14 @@
 Those modules import their work inside the command, so that ``--help`` answers at once.
 """
 
+import contextlib
+import io
 import logging
 import pkgutil
+import signal
+import sys
+import threading
+from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
@@ -12,6 +18,7 @@ import click
 
 from nerkit import __version__
 from nerkit.errors import NerkitError
+from nerkit_tools.cli._output import StderrHandler, printable
 
 
 class _Commands(click.Group):
@@ -26,22 +33,35 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with _unwinding_when_terminated():
+                return super().invoke(ctx)
         except NerkitError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(printable(str(error))) from error
+        except MemoryError as error:
+            raise click.ClickException("out of memory") from error
         except BrokenPipeError:
             raise
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{place}{error.strerror or error}") from error
+            raise click.ClickException(printable(f"{place}{error.strerror or error}")) from error
+
+
+@contextlib.contextmanager
+def _unwinding_when_terminated() -> Iterator[None]:
+    """``kill`` and ``timeout`` then remove drafts and stop child processes, as Ctrl-C does."""
+    with contextlib.ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            stack.callback(signal.signal, signal.SIGTERM, before)
+        yield
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__)
 def main() -> None:
     """Named-entity recognition for contests on a CPU budget."""
-    from nerkit_tools.cli._output import StderrHandler
-
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a text's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     for package in ("nerkit", "nerkit_tools"):
         logger = logging.getLogger(package)
         logger.setLevel(logging.INFO)

@@ -10,7 +10,7 @@ import click
 from nerkit.settings import Settings
 from nerkit.settings.profile import Profile
 from nerkit_tools.cli._corpus import corpus_options
-from nerkit_tools.cli._output import print_score, print_table
+from nerkit_tools.cli._output import print_score, print_table, say
 
 if TYPE_CHECKING:
     from nerkit.documents import Document
@@ -39,7 +39,9 @@ _OPTIONS = (
         help="The memory limit, such as 4GB. Default: the contest's.",
     ),
     click.option("--embeddings", type=_PATH, help="A folder like the grader's /embeddings."),
-    click.option("--python", metavar="PATH", help="Default: the Python that grader-env built."),
+    click.option(
+        "--python", metavar="PATH", help="Run zips with it. Default: grader-env's Python."
+    ),
     corpus_options,
 )
 
@@ -72,14 +74,9 @@ def _limited(settings: Settings, **limits: float | None) -> Profile:
     return settings.changed(profile=given).profile
 
 
-def say(line: str, *, err: bool = False) -> None:
-    """Print a line that quotes a zip's names or output, which must not steer the terminal."""
-    click.echo("".join(c if c.isprintable() else " " for c in line), err=err)
-
-
 def print_verdict(verdict: "Verdict") -> None:
     for warning in verdict.warnings:
-        logging.getLogger(__name__).warning("%s", repr(warning)[1:-1])
+        logging.getLogger(__name__).warning("%s", warning)
     if verdict.score:
         print_score(verdict.score)
         click.echo()

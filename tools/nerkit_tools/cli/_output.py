@@ -4,11 +4,12 @@ import json
 import logging
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from nerkit.scoring import Score
+if TYPE_CHECKING:
+    from nerkit.scoring import Score
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 
@@ -18,7 +19,16 @@ class StderrHandler(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        print(prefix + record.getMessage(), file=sys.stderr, flush=True)
+        print(prefix + printable(record.getMessage()), file=sys.stderr, flush=True)
+
+
+def printable(line: str) -> str:
+    """Names and texts come from users' files, and must not steer the terminal."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in line)
+
+
+def say(line: str) -> None:
+    click.echo(printable(line))
 
 
 def print_json(value: Any) -> None:
@@ -40,11 +50,10 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
 def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.1f}"
-    # Names come from users' files, and must not steer the terminal.
-    return "".join(c if c.isprintable() else "?" for c in ("" if value is None else str(value)))
+    return printable("" if value is None else str(value))
 
 
-def print_score(score: Score) -> None:
+def print_score(score: "Score") -> None:
     print_table(
         ("type", "precision", "recall", "F1", "gold", "predicted"),
         (

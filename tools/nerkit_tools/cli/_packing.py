@@ -1,15 +1,16 @@
 """The options of the commands that make a zip."""
 
 from collections.abc import Callable
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 from nerkit.settings import SETTINGS_FILE, Settings
-from nerkit.settings.labels import MergeMethod
 from nerkit_tools.cli._training import (
     chosen_settings,
     guidelines_option,
+    merge_option,
+    seed_option,
     settings_option,
     tagger_option,
 )
@@ -17,8 +18,8 @@ from nerkit_tools.workspace import is_contest_folder
 
 _OPTIONS = (
     tagger_option,
-    click.option("--merge", type=click.Choice(get_args(MergeMethod)), help="How to merge labels."),
-    click.option("--seed", type=int, help="Seeds every random choice in training."),
+    merge_option,
+    seed_option,
     guidelines_option,
     settings_option,
     click.option(

@@ -13,7 +13,7 @@ from nerkit_tools.workspace import folder_settings
 tagger_option = click.option(
     "--tagger",
     type=click.Choice(get_args(TaggerName)),
-    help="Default: best, or as in the settings.",
+    help="The tagger. Default: best, or as in the settings.",
 )
 guidelines_option = click.option(
     "--no-guidelines", is_flag=True, help="Turn the contest's boundary rules off."
@@ -24,6 +24,10 @@ settings_option = click.option(
     type=click.Path(exists=True, dir_okay=False),
     help="A settings file to use in place of the contest folder's resources/settings.json.",
 )
+merge_option = click.option(
+    "--merge", type=click.Choice(get_args(MergeMethod)), help="How to merge labels."
+)
+seed_option = click.option("--seed", type=int, help="Seeds every random choice in training.")
 _OPTIONS = (
     tagger_option,
     click.option("--minutes", type=float, help="The most time that one training may take."),
@@ -33,8 +37,8 @@ _OPTIONS = (
         help="A folder of word2vec files and encoders, like the grader's, or one word2vec file.",
     ),
     click.option("--encoder", help="A pretrained encoder: a hub name, a folder or an archive."),
-    click.option("--merge", type=click.Choice(get_args(MergeMethod)), help="How to merge labels."),
-    click.option("--seed", type=int, help="Seeds every random choice in training."),
+    merge_option,
+    seed_option,
     guidelines_option,
     settings_option,
 )

@@ -17,7 +17,9 @@ _TYPES: dict[str, Any] = {"multiple": True, "callback": type_names, "metavar": "
 @click.option("--keep", **_TYPES, help="Types to leave showing. All others are hidden.")
 @click.option("--people", **_TYPES, help="Types that are people's names, if theirs do not say so.")
 @click.option(
-    "--style", type=click.Choice(["letters", "tags", "mask", "fake"]), help="Default: letters."
+    "--style",
+    type=click.Choice(["letters", "tags", "mask", "fake"]),
+    help="What stands for a name. Default: letters.",
 )
 @click.option(
     "--threshold",

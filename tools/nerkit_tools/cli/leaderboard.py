@@ -2,8 +2,8 @@ from typing import Any
 
 import click
 
-from nerkit_tools.cli._grading import grading_arguments, grading_options, say
-from nerkit_tools.cli._output import json_option, print_json, print_table
+from nerkit_tools.cli._grading import grading_arguments, grading_options
+from nerkit_tools.cli._output import json_option, print_json, print_table, say
 from nerkit_tools.cli._training import chosen_settings, settings_option
 
 

@@ -7,8 +7,12 @@ from nerkit_tools.cli._output import json_option, print_json, print_table
 
 _DISTANCES = ("names", "overlap", "jaccard", "sorensen", "bag", "trigrams")
 _EXISTING = click.Path(exists=True)
-_distance_option = click.option("--distance", type=click.Choice(_DISTANCES), help="Default: names.")
-_output_option = click.option("-o", "--output", required=True, type=click.Path())
+_distance_option = click.option(
+    "--distance", type=click.Choice(_DISTANCES), help="How names are compared. Default: names."
+)
+_output_option = click.option(
+    "-o", "--output", required=True, type=click.Path(), help="The grouper's folder."
+)
 
 
 @click.group()
@@ -18,7 +22,7 @@ def command() -> None:
 
 @command.command()
 @click.argument("source", metavar="INPUT", type=_EXISTING)
-@_output_option
+@click.option("-o", "--output", required=True, type=click.Path(), help="The JSON lines to write.")
 @_distance_option
 @click.option("--model", type=_EXISTING, help="A grouper from `names fit` or `names train`.")
 @click.option("--threshold", type=click.FloatRange(0, 2), help="Names this near are one person.")
@@ -62,9 +66,10 @@ def group(
 @encoding_option
 def fit(gold: str, output: str, distance: str | None, encoding: str | None) -> None:
     """Fit a distance's threshold to GOLD, and save the grouper."""
-    from nerkit_tools.names.grouper import Grouper
+    from nerkit_tools.names.grouper import GROUPER_FOLDER, Grouper
     from nerkit_tools.names.mentions import read_mentions
 
+    GROUPER_FOLDER.check_replaceable(output)
     grouper = Grouper(distance or "names").fitted(read_mentions(gold, encoding))
     grouper.save(output)
     click.echo(f"{output}: {grouper.distance}, threshold {grouper.threshold}")
@@ -73,8 +78,10 @@ def fit(gold: str, output: str, distance: str | None, encoding: str | None) -> N
 @command.command()
 @click.argument("gold", type=_EXISTING)
 @_output_option
-@click.option("--minutes", default=3.0, type=click.FloatRange(0.1), show_default=True)
-@click.option("--seed", default=0, type=click.IntRange(0, 2**30))
+@click.option(
+    "--minutes", default=3.0, type=click.FloatRange(0.1), show_default=True, help="The time limit."
+)
+@click.option("--seed", default=0, type=click.IntRange(0, 2**30), help="Seeds the network.")
 @encoding_option
 def train(gold: str, output: str, minutes: float, seed: int, encoding: str | None) -> None:
     """Train the siamese network on GOLD, fit its threshold, and save the grouper."""

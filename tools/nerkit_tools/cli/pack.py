@@ -7,7 +7,9 @@ from nerkit_tools.cli._packing import packed_settings, packing_options
 
 
 @click.command()
-@click.option("-o", "--output", required=True, type=click.Path(dir_okay=False), metavar="ZIP")
+@click.option(
+    "-o", "--output", required=True, type=click.Path(dir_okay=False), help="The .zip to write."
+)
 @click.option("--minutes", type=float, help="Train for less than the contest's time limit.")
 @packing_options
 @corpus_options

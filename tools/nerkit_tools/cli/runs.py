@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("run", required=False, type=int)
-@click.option("--kind", type=click.Choice(["cv", "check", "submission"]), help="List only these.")
+@click.option(
+    "--kind", type=click.Choice(["cv", "check", "submission", "codes"]), help="List only these."
+)
 @click.option("-o", "--output", type=click.Path(), help="Write RUN's predictions as a corpus.")
 @json_option
 def command(run: int | None, kind: str | None, output: str | None, as_json: bool) -> None:
@@ -47,13 +49,19 @@ def _row(run: "Run", server_score: float | None) -> tuple[object, ...]:
         f"{run.created:%Y-%m-%d %H:%M}",
         run.label if run.status == "finished" else f"{run.label} ({run.status})",
         run.settings.get("seed"),
-        run.score.value if run.score else None,
+        _score(run),
         server_score,
         run.seconds,
         run.peak_memory and round(run.peak_memory / 1e6),
         run.code_hash[:7],
         run.corpus_hash[:7],
     )
+
+
+def _score(run: "Run") -> float | None:
+    if "map" in run.details.get("figures", {}):
+        return 100 * run.details["figures"]["map"]
+    return run.score.value if run.score else None
 
 
 def _print_details(run: "Run") -> None:
@@ -63,6 +71,9 @@ def _print_details(run: "Run") -> None:
     if run.score:
         click.echo()
         print_score(run.score)
+    if figures := run.details.get("figures"):
+        click.echo()
+        print_table(("measure", "value"), ((name, f"{at:.4g}") for name, at in figures.items()))
     changed = differences(Settings().as_dict(), run.settings) if run.settings else {}
     if changed:
         click.echo()

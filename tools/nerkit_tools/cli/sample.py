@@ -14,12 +14,11 @@ def command(output: str, gold: bool, first: int | None, last: int | None) -> Non
     It is 60 invented Russian news texts, written and labelled by a language model, with three
     simulated annotators.
     """
-    from nerkit.formats import write_corpus
-    from nerkit_tools.sample import sample_corpus, sample_gold
+    from nerkit_tools.sample import sample_corpus, sample_gold, write_sample
 
     if first and last:
         raise click.UsageError("give --first or --last, not both")
     documents = sample_gold() if gold else sample_corpus()
     documents = documents[-last:] if last else documents[:first]
-    write_corpus(documents, output)
+    write_sample(documents, output)
     click.echo(f"wrote {len(documents)} texts to {output}")

@@ -1,3 +1,4 @@
+import logging
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -5,13 +6,14 @@ import click
 
 from nerkit.settings import Settings
 from nerkit.settings.profile import Profile
-from nerkit_tools.cli._grading import grading_arguments, grading_options, print_verdict, say
-from nerkit_tools.cli._output import json_option, print_json, print_table
+from nerkit_tools.cli._grading import grading_arguments, grading_options, print_verdict
+from nerkit_tools.cli._output import json_option, print_json, print_table, say
 from nerkit_tools.cli._packing import packed_settings, packing_options
 
 if TYPE_CHECKING:
     from nerkit_tools.submitting.submit import Prepared
 
+log = logging.getLogger(__name__)
 _PACKING = ("tagger", "merge", "seed", "no_guidelines", "include")
 
 
@@ -53,7 +55,7 @@ def command(
     if server_score is not None:
         enter_server_score(History(), server_score, run)
         if 0 < server_score <= 1:
-            say("warning: scores are in points; if the server shows 0.85, enter 85", err=True)
+            log.warning("scores are in points; if the server shows 0.85, enter 85")
     _list(settings.profile, as_json)
 
 

@@ -10,7 +10,7 @@ from nerkit.documents import Document
 from nerkit.scoring import Score, Spans, score
 from nerkit.text.spans import Entity, Span
 
-Kind = Literal["cv", "check", "submission"]
+Kind = Literal["cv", "check", "submission", "codes"]
 Status = Literal["unfinished", "finished", "failed"]
 
 
@@ -28,7 +28,7 @@ class ScoredText:
 
 @dataclass(frozen=True)
 class Run:
-    """One cv, check or submission. ``History.texts(run.id)`` gives its predictions."""
+    """One recorded command. ``History.texts(run.id)`` gives its predicted spans."""
 
     id: int
     kind: Kind

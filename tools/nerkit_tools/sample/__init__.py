@@ -8,8 +8,12 @@ import dataclasses
 import random
 import re
 from importlib import resources
+from pathlib import Path
 
 from nerkit.documents import Document
+from nerkit.errors import InputError
+from nerkit.files import PathLike
+from nerkit.formats import read_texts, write_corpus
 from nerkit.text.spans import Span
 from nerkit_tools.sample.annotators import ANNOTATORS
 
@@ -34,6 +38,19 @@ def sample_corpus(seed: int = 0) -> list[Document]:
         labels = {who.name: who.read(document.text, gold, chance) for who in readers}
         corpus.append(dataclasses.replace(document, annotations=dict(sorted(labels.items()))))
     return corpus
+
+
+def write_sample(documents: list[Document], path: PathLike) -> None:
+    """Replace only an earlier sample: a pasted example must not cost the user their corpus."""
+    if Path(path).is_file() and Path(path).stat().st_size:
+        texts = {document.text for document in sample_gold()}
+        try:
+            ours = all(document.text in texts for document in read_texts([path]))
+        except InputError:
+            ours = False
+        if not ours:
+            raise InputError(f"{path} exists and is not the sample; choose another output")
+    write_corpus(documents, path)
 
 
 def _unmarked(name: str, line: str) -> Document:
