@@ -74,17 +74,17 @@ class TextPrior:
             joint(*(np.roll(shape, step) for step in range(-2, 3))),
         ]
         # Each pair: the tokens to pool labels over, and those among them to leave out.
-        self._pools = [(_Pool(key), _Pool(joint(corpus.text_of, key))) for key in keys]
+        self._pools = [np.array([key, joint(corpus.text_of, key)], np.int32) for key in keys]
         # Within a text only longer words pool, and only by type. Anything finer would show the
         # network the edge habits of this text's annotator, as if they were the truth.
         places = np.arange(corpus.size)
         mentions = np.where(corpus.name_like, joint(corpus.text_of, stem) + corpus.size, places)
-        self._pools.append((_Pool(joint(mentions)), _Pool(places)))
-        fixed = [np.eye(key.max() + 1, dtype=np.float32)[key] for key in (corpus.shape, corpus.gap)]
+        self._pools.append(np.array([joint(mentions), places], np.int32))
+        fixed = [np.eye(key.max() + 1, dtype=bool)[key] for key in (corpus.shape, corpus.gap)]
         if voice is not None:
             fixed += [voice, np.log(np.maximum(voice, 1e-5)) / 5 + 1]
         self._width = len(corpus.tag_set)
-        pooled = np.empty((corpus.size, len(self._pools) * self._width), np.float32)
+        pooled = np.broadcast_to(np.float32(0), (corpus.size, len(self._pools) * self._width))
         self._inputs = np.concatenate([pooled, *fixed], axis=1, dtype=np.float32)
         self._random = np.random.default_rng(0)
         self._network = Network(len(_WINDOW) * self._inputs.shape[1], self._width, self._random)
@@ -93,10 +93,11 @@ class TextPrior:
         """Learn on from each token's distribution over tags, and give an opinion on every token."""
         size, width = shares.shape
         for number, (pool, left_out) in enumerate(self._pools):
-            counts = np.maximum(pool.sums(shares) - left_out.sums(shares), 0)
-            if pool is self._pools[-1][0]:
+            counts = np.maximum(_group_sums(pool, shares) - _group_sums(left_out, shares), 0)
+            if number == len(self._pools) - 1:
                 counts[:, 1::2] = counts[:, 2::2] = counts[:, 1::2] + counts[:, 2::2]
-            counts /= (pool.sizes - left_out.sizes + 1)[:, None]
+            others = np.bincount(pool)[pool] - np.bincount(left_out)[left_out]
+            counts /= (others + 1).astype(np.float32)[:, None]
             self._inputs[:, number * width : (number + 1) * width] = np.sqrt(counts)
 
         kinds = width // 2
@@ -131,15 +132,8 @@ class TextPrior:
         )
 
 
-class _Pool:
-    """Groups of tokens."""
-
-    def __init__(self, groups: np.ndarray) -> None:
-        size = len(groups)
-        self._groups = groups
-        self._members = sparse.csc_matrix((np.ones(size, np.float32), groups, np.arange(size + 1)))
-        self.sizes = np.bincount(groups).astype(np.float32)[groups]
-
-    def sums(self, values: np.ndarray) -> np.ndarray:
-        """For each token, the sum of the rows of its group."""
-        return (self._members @ values).take(self._groups, axis=0)
+def _group_sums(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each token, the sum of the rows of its group."""
+    size = len(groups)
+    members = sparse.csc_matrix((np.ones(size, np.float32), groups, np.arange(size + 1)))
+    return (members @ values).take(groups, axis=0)
