@@ -12,10 +12,9 @@ from collections.abc import Sequence
 
 import click
 
-from nerkit.annotators import reference
-from nerkit.formats import read_corpus
 from nerkit.scoring import Spans, score
 from nerkit_tools.cli._output import print_json
+from nerkit_tools.corpora.scoring import align
 from nerkit_tools.experiments.significance import Difference, System, difference
 
 
@@ -56,12 +55,8 @@ def _rates(found: list[Difference]) -> dict[str, float]:
 @click.argument("gold", type=click.Path(exists=True))
 @click.argument("seeds", nargs=-1, required=True, type=click.Path(exists=True))
 def main(gold: str, seeds: tuple[str, ...]) -> None:
-    documents = read_corpus(gold)
-    runs = []
-    for predicted in map(read_corpus, seeds):
-        by_text = dict(zip((d.text for d in predicted), reference(predicted), strict=True))
-        runs.append([by_text[document.text] for document in documents])
-    print_json(false_alarms(reference(documents), runs))
+    aligned = [align(gold, predicted) for predicted in seeds]
+    print_json(false_alarms(aligned[0].gold, [each.predicted for each in aligned]))
 
 
 if __name__ == "__main__":

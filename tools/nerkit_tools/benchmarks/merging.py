@@ -1,6 +1,5 @@
 """Merged labels against gold, the cross-validation reference, and the boundary rules' gain."""
 
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args
@@ -33,17 +32,15 @@ def print_scores(corpora: dict[str, tuple[list[Document], Gold, str]]) -> None:
     """Constants were chosen on each corpus's first, third, fifth... text; the rest is held out."""
     rows, chances, right = [], {}, {}
     for name, (documents, gold, metric) in corpora.items():
-        started = time.process_time()
         merged = merge(documents)
-        seconds = time.process_time() - started
         others = [merge(documents, MergeSettings(method)) for method in METHODS[1:]]
         scores = [score(gold, _best(each), metric=metric).value for each in (merged, *others)]
         held_out = score(gold[1::2], _best(merged[1::2]), metric=metric).value
-        rows.append((name, len(documents), metric, *scores, held_out, seconds))
+        rows.append((name, len(documents), metric, *scores, held_out))
         pairs = list(zip(merged, gold, strict=True))
         chances[name] = np.array([p for labelled, _ in pairs for p in labelled.spans.values()])
         right[name] = np.array([s in truth for labelled, truth in pairs for s in labelled.spans])
-    print_table(("corpus", "texts", "F1", *METHODS, "habits, held out", "CPU s"), rows)
+    print_table(("corpus", "texts", "F1", *METHODS, "habits, held out"), rows)
 
     click.echo("\nSpans that are right, %, by their probability")
     edges = (0.1, 0.3, 0.5, 0.7, 0.9)
@@ -87,10 +84,7 @@ def main(data: Path, predicted: str | None) -> None:
             "other simulated habits": (other, gold, "macro"),
         }
     )
-    started = time.process_time()
-    merge([*noisy, *other[: 1000 - len(noisy)]])
-    click.echo(f"\n1,000 texts merge in {time.process_time() - started:.1f} s of CPU\n")
-
+    click.echo()
     print_order({"simulated": (noisy, gold), "other simulated habits": (other, gold)})
     if predicted:
         click.echo()
