@@ -28,7 +28,7 @@ def test_the_map_is_lazy_and_keeps_order(jobs):
 
 
 def test_workers_split_the_cores(monkeypatch):
-    monkeypatch.setenv("OMP_NUM_THREADS", "6")
+    monkeypatch.setattr("nerkit_tools.parallel.thread_count", lambda: 6)
     assert set(parallel_map(toy_trainers.threads, range(2), jobs=2)) == {"3"}
 
 

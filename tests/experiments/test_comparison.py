@@ -10,6 +10,7 @@ from nerkit.settings import Settings
 from nerkit_tools.cli import main
 from nerkit_tools.experiments.comparison import compare_runs
 from nerkit_tools.history import History, corpus_hash, score_texts, scored_texts
+from nerkit_tools.report.weeks import costs
 from nerkit_tools.sample import sample_gold
 from toy_trainers import ForgetfulOracle
 
@@ -97,3 +98,10 @@ def test_files_of_predictions_on_the_command_line(tmp_path, monkeypatch):
     result = json.loads(CliRunner().invoke(main, [*arguments, "--json"]).stdout)
     assert (result["verdict"], result["seeds"]) == ("worse", [1, 2])
     assert "verdict: B is worse than A" in CliRunner().invoke(main, arguments).stdout
+
+
+def test_a_run_of_codes_is_neither_compared_nor_held_to_the_contests_limits(history):
+    tagging, coding = record(history, 0.6), history.record("codes", seconds=5).id
+    with pytest.raises(InputError, match="nerkit codes compare"):
+        compare_runs(history, tagging, coding)
+    assert costs(history, None, Settings().profile) == []

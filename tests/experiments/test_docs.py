@@ -55,10 +55,3 @@ def test_two_contest_weeks(tmp_path, monkeypatch, real):
         (True, None),
     ]
     assert "61.5" in Path("week2.html").read_text("utf-8")
-
-
-def test_the_python_example(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    exec(blocks("experiments.md", "python"), names)
-    assert names["comparison"].texts == 30

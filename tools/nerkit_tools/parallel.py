@@ -1,11 +1,11 @@
 """One map for folds, trials and bulk tagging: in this process, on local cores or on Dask."""
 
 import contextlib
-import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 from nerkit.errors import InputError, UnavailableError
+from nerkit.machine import thread_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -39,7 +39,7 @@ def parallel_map(
         lost: tuple[type[BaseException], ...] = (TerminatedWorkerError,)
         options: dict[str, Any]
         if cluster is None:
-            threads = max(1, cores() // jobs)
+            threads = max(1, thread_count() // jobs)
             options = {"backend": "loky", "n_jobs": jobs, "inner_max_num_threads": threads}
         else:
             options = {
@@ -69,14 +69,6 @@ def worker_count(jobs: int = 1, cluster: str | None = None) -> int:
         return jobs
     with _client(cluster) as client:
         return sum(client.nthreads().values())
-
-
-def cores() -> int:
-    """The cores that this process may use."""
-    import joblib
-
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    return int(limit) if limit.isdecimal() and int(limit) else joblib.cpu_count()
 
 
 def _call(task: tuple[Callable[[Item], Result], Item]) -> Result:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from nerkit_tools.cli._corpus import corpus_options
-from nerkit_tools.cli._output import json_option, print_json, print_table
+from nerkit_tools.cli._output import json_option, print_json, print_table, say
 
 
 @click.command()
@@ -60,7 +60,7 @@ def command(
     }
     click.echo(f"verdict: {verdicts[result.verdict]}")
     for note in result.notes:
-        click.echo("note: " + "".join(c if c.isprintable() else "?" for c in note))
+        say(f"note: {note}")
 
 
 def _paths(side: str) -> list[str]:

@@ -4,7 +4,7 @@ import click
 
 from nerkit.settings import Settings
 from nerkit_tools.cli._corpus import corpus_options
-from nerkit_tools.cli._output import json_option, print_json, print_score
+from nerkit_tools.cli._output import json_option, print_json, print_score, say
 from nerkit_tools.cli._parallel import parallel_options
 from nerkit_tools.cli._training import training_options
 
@@ -52,4 +52,4 @@ def command(
     summaries = [fold["summary"] for fold in result.run.details["folds"].values()]
     click.echo(f"tagger {result.run.label}; recorded as run {result.run.id}")
     for reason in summaries[0]["fallbacks"]:
-        click.echo(f"fallback: {reason}")
+        say(f"fallback: {reason}")

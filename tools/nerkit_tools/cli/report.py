@@ -9,7 +9,9 @@ from nerkit_tools.cli._corpus import corpus_options
 
 @click.command()
 @click.argument("run", required=False, type=int)
-@click.option("-o", "--output", default="report.html", show_default=True, type=click.Path())
+@click.option(
+    "-o", "--output", default="report.html", type=click.Path(), help="Default: report.html."
+)
 @click.option("--corpus", help="Show this corpus's annotators. Default: those of a cv's corpus.")
 @click.option("--gold", help="With --predicted: report on two files in place of a run.")
 @click.option("--predicted", help="Predictions for the texts of --gold.")

@@ -26,7 +26,9 @@ _OUTSIDE_A_CONTEST_FOLDER = "tuned-settings.json"
     f"{_OUTSIDE_A_CONTEST_FOLDER} outside one or with --settings.",
 )
 @click.option("--trials", type=click.IntRange(1), help="Stop after this many more trials.")
-@click.option("--folds", type=click.IntRange(2, 1000), default=3, show_default=True)
+@click.option(
+    "--folds", type=click.IntRange(2, 1000), default=3, help="For each trial. Default: 3."
+)
 @click.option("--fold-minutes", type=float, help="The most time that one training may take.")
 @training_options
 @corpus_options
@@ -45,6 +47,7 @@ def command(
 
     The same command goes on where it stopped. The tagger `best` tunes bilstm-crf.
     """
+    from nerkit.files import check_writable
     from nerkit.formats import read_corpus, refuse_overwriting
     from nerkit_tools.experiments.tuning import tune, write_settings
     from nerkit_tools.history import History
@@ -52,6 +55,7 @@ def command(
     given = click.get_current_context().params
     source, target = _files(given["settings_file"], output)
     refuse_overwriting(target, [corpus])
+    check_writable(target)
     if target.exists():
         Settings.read(target)  # only a settings file may be replaced
     if given["minutes"] is not None:

@@ -165,6 +165,8 @@ def _changes(first: Run, second: Run) -> Iterable[str]:
 
 
 def _unscored(run: Run) -> str:
+    if run.kind == "codes":
+        return "a run of `codes`, whose models `nerkit codes compare` compares"
     return f"a {run.kind} with no test corpus" if run.status == "finished" else run.status
 
 

@@ -1,16 +1,13 @@
 """Cross-validation that is recorded, resumes, and keeps to a time."""
 
 import contextlib
-import itertools
 import logging
 import math
 import statistics
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
-
-import filelock
 
 from nerkit.documents import Document
 from nerkit.scoring import Score
@@ -19,9 +16,9 @@ from nerkit.training import train
 from nerkit_tools.bootstrap import Interval, intervals
 from nerkit_tools.experiments.folds import Fold, split
 from nerkit_tools.experiments.progress import TimedBar, duration
+from nerkit_tools.experiments.resuming import claimed_run
 from nerkit_tools.experiments.worker import FoldJob, Trainer, run_fold
-from nerkit_tools.history import History, Run, ScoredText, code_hash, corpus_hash, score_texts
-from nerkit_tools.history.hashes import folder_hash, value_hash
+from nerkit_tools.history import History, Run, ScoredText, score_texts
 from nerkit_tools.parallel import parallel_map, worker_count
 from nerkit_tools.sample import sample_corpus
 
@@ -100,7 +97,7 @@ def cross_validate(
         minutes = settings.minutes or max(0.01, min(round(fitting, 2), longest))
         settings = settings.changed(minutes=minutes)
         history.keep_corpus(documents)
-        run = stack.enter_context(_claimed_run(history, documents, settings, parts))
+        run = stack.enter_context(claimed_run(history, documents, settings, parts))
         waiting = [fold for fold in parts if str(fold.number) not in run.details["folds"]]
         _announce(run, settings, parts, math.ceil(len(waiting) / workers))
         outcomes = parallel_map(
@@ -127,49 +124,6 @@ def cross_validate(
                     duration(outcome.figures["seconds"]),
                 )
         return _finished(history, run.id, settings.profile.metric)
-
-
-def experiment_key(documents: Sequence[Document], settings: Settings, folds: list[Fold]) -> str:
-    """A hash of everything that a fold's result depends on."""
-    return value_hash(
-        [
-            code_hash(),
-            corpus_hash(documents),
-            settings.as_dict(),
-            settings.include and folder_hash(settings.include),
-            [(fold.number, sorted(document.text for document in fold.held_out)) for fold in folds],
-        ]
-    )
-
-
-@contextlib.contextmanager
-def _claimed_run(
-    history: History, documents: Sequence[Document], settings: Settings, folds: list[Fold]
-) -> Iterator[Run]:
-    """The interrupted run of this experiment, or a new one; never one that is still going."""
-    experiment = experiment_key(documents, settings, folds)
-    for slot in itertools.count():
-        key = f"{experiment}-{slot}"
-        with contextlib.suppress(filelock.Timeout):
-            claim = filelock.FileLock(history.folder / "locks" / key).acquire(blocking=False)
-            break
-    with claim:
-        stopped = (run for run in history.runs("cv") if run.status == "unfinished")
-        yield next((run for run in stopped if run.details["key"] == key), None) or history.record(
-            "cv",
-            label=settings.tagger,
-            status="unfinished",
-            settings=settings.as_dict(),
-            code_hash=code_hash(),
-            corpus_hash=corpus_hash(documents),
-            details={
-                "key": key,
-                "included": settings.include and folder_hash(settings.include),
-                "minutes": settings.minutes,
-                "fold_count": len(folds),
-                "folds": {},
-            },
-        )
 
 
 def _announce(run: Run, settings: Settings, folds: list[Fold], rounds: int) -> None:

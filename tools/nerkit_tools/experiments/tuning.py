@@ -18,9 +18,9 @@ from nerkit.errors import InputError, UnavailableError
 from nerkit.files import PathLike, replacing
 from nerkit.settings import Settings
 from nerkit.training import train
-from nerkit_tools.experiments.cv import experiment_key
 from nerkit_tools.experiments.folds import split
 from nerkit_tools.experiments.progress import TimedBar, duration
+from nerkit_tools.experiments.resuming import experiment_key
 from nerkit_tools.experiments.search import ENDED, Search, trial_values
 from nerkit_tools.experiments.settings_paths import flattened, with_values
 from nerkit_tools.experiments.study import SPACES, Space, opened_study

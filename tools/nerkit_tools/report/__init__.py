@@ -8,7 +8,7 @@ from typing import Any
 from nerkit.annotators.agreement import agreement
 from nerkit.documents import Document
 from nerkit.errors import InputError
-from nerkit.files import PathLike
+from nerkit.files import PathLike, check_writable
 from nerkit.formats import read_corpus, refuse_overwriting
 from nerkit_tools.corpora.scoring import align
 from nerkit_tools.history import History, Run, ScoredText, scored_texts
@@ -35,6 +35,7 @@ def write_report(
     refuse_overwriting(output, [path for path in (corpus, gold, predicted) if path is not None])
     if Path(output).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{output}: the report is a web page, so name it .html")
+    check_writable(output)
     history, profile = History(folder), folder_settings(Path(folder)).profile
     documents: list[Document] = []
     metric: str = profile.metric

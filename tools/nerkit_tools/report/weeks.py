@@ -58,7 +58,8 @@ def chart(history: History) -> dict[str, Any] | None:
 def costs(history: History, shown: int | None, profile: Profile) -> list[dict[str, Any]]:
     """The last runs and the one shown, each against the limits that it ran under."""
     server = {entry.run.id: entry.server_score for entry in history.submissions()}
-    runs = [run for run in reversed(history.runs()) if run.seconds is not None]
+    # The contest's limits say nothing of a run of `codes`.
+    runs = [r for r in reversed(history.runs()) if r.seconds is not None and r.kind != "codes"]
     return [
         {"run": run, "server": server.get(run.id), **_against_limits(run, profile)}
         for at, run in enumerate(runs)
