@@ -1,0 +1,1 @@
+"""Codes for whole documents: the files, and the work behind ``nerkit codes``."""
