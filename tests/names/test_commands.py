@@ -7,7 +7,9 @@ from click.testing import CliRunner
 from sklearn.metrics import adjusted_rand_score, rand_score
 
 from nerkit_tools.cli import main
-from nerkit_tools.names.scoring import pair_scores
+from nerkit_tools.names.grouper import Grouper
+from nerkit_tools.names.mentions import read_mentions
+from nerkit_tools.names.scoring import pair_scores, score_groups
 
 
 def run(command):
@@ -82,3 +84,14 @@ def test_a_bad_mention_is_named():
     assert result.exit_code == 1
     assert "line 2" in result.output
     assert not Path("out.jsonl").exists()
+
+
+def test_the_fitted_threshold_is_as_good_as_any():
+    texts = read_mentions(Path(__file__).parents[1] / "fixtures" / "mentions.jsonl")
+
+    def ari(grouper):
+        guessed = [grouper.group(text).people() for text in texts]
+        return score_groups([text.people() for text in texts], guessed)["ari"]
+
+    tried = [ari(Grouper("bag", step / 20)) for step in range(1, 20)]
+    assert min(tried) < max(tried) <= ari(Grouper("bag").fitted(texts))

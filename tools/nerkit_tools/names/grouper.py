@@ -38,16 +38,22 @@ class Grouper:
 
     def fitted(self, texts: Sequence[NamedText]) -> "Grouper":
         """With the threshold that gives the best mean ARI; of equal ones, the middle."""
-        from nerkit_tools.names.scoring import aligned, pair_scores
+        from nerkit_tools.names.scoring import People, aligned, pair_scores
 
-        gold, trees = [text.people() for text in texts], [self.tree(text) for text in texts]
+        gold = [text.people() for text in texts]
+        aligned(gold, gold)  # refuses a corpus with nothing to fit on
         tried = np.round([*np.arange(0.025, 0.98, 0.025), 0.99], 3)
-        scores = np.array(
-            [
-                np.mean([pair_scores(*p)[1] for p in aligned(gold, [t.people(at) for t in trees])])
-                for at in tried
+
+        def by_threshold(people: People, tree: Tree) -> np.ndarray:
+            joined = np.sort(tree.joins[:, 2]).searchsorted(tried, "right")
+            _, distinct, which = np.unique(joined, return_index=True, return_inverse=True)
+            cuts = [tree.people(at) for at in tried[distinct]]
+            return np.array([pair_scores(*p)[1] for p in aligned([people] * len(cuts), cuts)])[
+                which
             ]
-        )
+
+        pairs = zip(gold, texts, strict=True)
+        scores = np.mean([by_threshold(p, self.tree(t)) for p, t in pairs if len(p) > 1], axis=0)
         best = tried[scores == scores.max()]
         return dataclasses.replace(self, threshold=float(best[len(best) // 2]))
 
