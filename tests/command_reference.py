@@ -44,7 +44,7 @@ def _row(option):
         choices and f"One of {', '.join(f'`{choice}`' for choice in choices)}.",
         option.show_default and f"Default: {option.default}.",
         option.required and "Required.",
-        option.multiple and option.metavar != "A,B" and "May be repeated.",
+        option.multiple and "repeated" not in (option.help or "") and "May be repeated.",
     )
     return ", ".join(option.opts) + value, " ".join(filter(None, notes))
 

@@ -55,7 +55,7 @@ codes sample -o 'мои законы'
 codes train 'мои законы/laws.csv' --model linear -o 'мой кодер'
 codes predict 'мой кодер' 'мои законы/new.csv' -o 'мои коды.tsv'
 codes score 'мои законы/new.csv' 'мои коды.tsv'
-codes compare 'мои законы/laws.csv'
+codes compare 'мои законы/laws.csv' --model linear --model knn
 """.strip().splitlines()
 TENSORFLOWS_NOISE = r"(?m)^[EIW]\d{4} |^\d{4}-\d\d-\d\d |absl|oneDNN|cuda"
 

@@ -10,6 +10,7 @@ import pkgutil
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
@@ -62,6 +63,8 @@ def main() -> None:
     """Named-entity recognition for contests on a CPU budget."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a text's letters
         sys.stdout.reconfigure(errors="backslashreplace")
+    if not sys.warnoptions:  # what libraries plan to change is nothing that a user can act on
+        warnings.simplefilter("ignore", FutureWarning)
     for package in ("nerkit", "nerkit_tools"):
         logger = logging.getLogger(package)
         logger.setLevel(logging.INFO)
