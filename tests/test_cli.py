@@ -35,6 +35,13 @@ def test_a_files_name_cannot_steer_the_terminal():
     assert result.stderr.startswith("Error: a?]0;b .json")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_in_another_encoding_is_named():
+    CliRunner().invoke(main, "init")
+    Path("resources", os.fsdecode("имя.txt".encode("cp1251"))).touch()
+    assert "'resources/\\udce8" in CliRunner().invoke(main, "pack -o a.zip").stderr
+
+
 def test_a_terminal_without_cyrillic_gets_escapes():
     Path("text.txt").write_text("Я", "utf-8")
     latin = {**os.environ, "PYTHONIOENCODING": "latin-1"}

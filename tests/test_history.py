@@ -88,6 +88,15 @@ def test_a_newer_or_damaged_history_is_named_and_left_alone(tmp_path):
     assert history.path.read_bytes() == b"not a database" * 100
 
 
+def test_a_row_of_the_wrong_shape_is_named_as_damage(tmp_path):
+    history = History(tmp_path)
+    history.record("cv", texts=TEXTS)
+    with sqlite3.connect(history.path) as database:
+        database.execute("UPDATE predictions SET reference = '[[0.4]]'")
+    with pytest.raises(InputError, match="damaged"):
+        history.texts(1)
+
+
 def test_format_1_still_opens(tmp_path):
     history = History(tmp_path)
     history.folder.mkdir()

@@ -78,7 +78,7 @@ def folder(tmp_path, monkeypatch):
 
 def test_every_command_works():
     run("init")
-    settings = {"bilstm": {"hidden": 8, "epochs": 2}, "download": False}
+    settings = {"bilstm": {"hidden": 8, "epochs": 2}, "merge": {"method": "majority"}}
     Path("resources/settings.json").write_text(json.dumps(settings))
     Path("мои слова.txt").write_text("Анна\n", "utf-8")
     shutil.copytree(ROOT / "docs/ruling/anotadas", "мои решения")

@@ -38,6 +38,10 @@ class _Commands(click.Group):
                 return super().invoke(ctx)
         except NerkitError as error:
             raise click.ClickException(printable(str(error))) from error
+        except UnicodeEncodeError as error:  # Python hands on such a name's bytes as surrogates
+            near = error.object[max(0, error.start - 40) : error.end + 20]
+            cause = "has a name or text that is not in this system's encoding; rename or resave it"
+            raise click.ClickException(f"{near!r} {cause}") from error
         except MemoryError as error:
             raise click.ClickException("out of memory") from error
         except BrokenPipeError:

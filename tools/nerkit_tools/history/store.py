@@ -179,5 +179,9 @@ class History:
         try:
             with transaction(self.path, write=write) as database:
                 yield database
-        except (json.JSONDecodeError, UnicodeDecodeError) as error:
+        except InputError:
+            raise
+        except (ValueError, TypeError, AttributeError, OverflowError) as error:
+            if write and not isinstance(error, json.JSONDecodeError | UnicodeDecodeError):
+                raise  # the caller's values are at fault, not the file's
             raise damaged(self.path, error) from error
