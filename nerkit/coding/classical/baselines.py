@@ -109,9 +109,12 @@ def powerset(
 
 
 def _fitted(name: str, seed: int, features: sparse.spmatrix, classes: np.ndarray) -> Any:
+    from sklearn import config_context
     from sklearn.exceptions import ConvergenceWarning
 
-    with warnings.catch_warnings():
+    # Checking each small tree's input takes about as long as growing it.
+    unchecked = config_context(assume_finite=True, skip_parameter_validation=True)
+    with unchecked, warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")  # as sets may well be
         return classifier(name, seed).fit(features, classes)

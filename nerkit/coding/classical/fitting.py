@@ -125,7 +125,8 @@ class _Corpus:
         problem = (self.name, features, targets, clues, self.settings.seed)
         scorer: Scorer
         if self.blended:
-            scorer = Blend.fit(features, targets, clues, self.descriptions.T.tocsr(), self.owners)
+            by_term = self.descriptions.T.tocsr()
+            scorer = Blend.fit(features, targets, clues, by_term, self.owners, deadline)
         elif self.name == "knn":
             scorer = Neighbours(features.T.tocsr(), targets)
         elif self.settings.coding.strategy == "powerset":

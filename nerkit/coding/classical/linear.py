@@ -9,13 +9,23 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
+from nerkit.clock import Deadline
 from nerkit.coding.classical import ridge
 from nerkit.coding.classical.arrays import largest, unit_rows
 from nerkit.coding.classical.descriptions import coverage
 
-# For each view: its usual weight, which a small corpus keeps, and the least that it may get.
-_USUAL = np.array([1.0, 0.6, 1.0, 0.6, 1.0, 2.0, 0.0, 1.0])
-_LEAST = (0.1, 0.05, 0.1, 0.05, 0.0, 0.0, None, None)
+# Each view's usual weight, near which a small corpus stays, and the least that it may get.
+_VIEWS = {
+    "broad": (3.0, 0.5),
+    "log of broad": (0.2, 0.0),
+    "narrow": (3.0, 0.5),
+    "log of narrow": (0.7, 0.0),
+    "share of a description": (2.5, 0.0),
+    "whole description": (-2.5, None),
+    "whole description, by the code's rarity": (1.0, 0.0),  # rare codes have little else to go by
+    "bias": (-2.5, None),
+}
+_USUAL = np.array([usual for usual, _ in _VIEWS.values()])
 _CANDIDATES = 60  # of each document, to learn the blend from
 _BATCH = 64
 
@@ -26,7 +36,7 @@ class Blend:
     broad: sparse.csr_matrix  # [terms, codes]
     narrow: sparse.csr_matrix  # [terms, codes]
     biases: np.ndarray  # [2, codes]
-    shares: np.ndarray  # of the training documents that have each code
+    rarities: np.ndarray  # of the codes
     descriptions: sparse.csr_matrix  # [terms, descriptions]
     owners: np.ndarray  # each description's code
     weights: np.ndarray  # of the views
@@ -39,24 +49,26 @@ class Blend:
         clues: sparse.csr_matrix,
         descriptions: sparse.csr_matrix,
         owners: np.ndarray,
+        deadline: Deadline,
     ) -> Blend:
         emphasis = clues.max(axis=0).toarray().ravel()
-        broad, shares = ridge.broad(unit_rows(features, emphasis), targets)
+        broad, shares = ridge.broad(unit_rows(features, emphasis), targets, deadline)
         narrow, bias = ridge.narrow(features.sign(), targets, clues)
-        biases, smoothed = np.stack([shares, bias]), shares + 0.5 / targets.shape[0]
-        return cls(emphasis, broad, narrow, biases, smoothed, descriptions, owners, _USUAL)
+        biases, rarities = np.stack([shares, bias]), -np.log(shares + 0.5 / targets.shape[0])
+        return cls(emphasis, broad, narrow, biases, rarities, descriptions, owners, _USUAL)
 
     def views(self, features: sparse.csr_matrix) -> list[np.ndarray]:
         """Each is [texts, codes]."""
         present = features.sign()
         broad = (unit_rows(features, self.emphasis) @ self.broad).toarray() + self.biases[0]
         narrow = (present @ self.narrow).toarray() + self.biases[1]
-        covered = coverage(present, self.descriptions, self.owners, len(self.shares))
-        views = (broad, _log(broad), narrow, _log(narrow), covered, covered**4)
-        return list(np.broadcast_arrays(*views, np.log(self.shares), np.float32(1)))
+        covered = coverage(present, self.descriptions, self.owners, len(self.rarities))
+        whole = np.square(np.square(covered))
+        learned = [broad, _log(broad), narrow, _log(narrow)]
+        return [*learned, covered, whole, whole * self.rarities, np.ones_like(whole)]
 
     def chances(self, features: sparse.csr_matrix) -> np.ndarray:
-        return expit(_blended(self.views(features), self.weights))
+        return expit(_blended(self.views(features), self.weights).astype(float))
 
 
 def _log(estimates: np.ndarray) -> np.ndarray:
@@ -64,7 +76,7 @@ def _log(estimates: np.ndarray) -> np.ndarray:
 
 
 def _blended(views: list[np.ndarray], weights: np.ndarray) -> np.ndarray:
-    return np.sum([view * weight for view, weight in zip(views, weights.tolist())], axis=0)
+    return np.asarray(sum(view * weight for view, weight in zip(views, weights.tolist())))
 
 
 def blend_weights(
@@ -88,4 +100,5 @@ def blend_weights(
         value = np.logaddexp(0, odds).sum() - odds @ right + drift @ drift / 2
         return value, (expit(odds) - right) @ cases + drift
 
-    return minimize(loss, _USUAL, jac=True, bounds=[(least, None) for least in _LEAST]).x
+    bounds = [(least, None) for _, least in _VIEWS.values()]
+    return minimize(loss, _USUAL, jac=True, bounds=bounds).x

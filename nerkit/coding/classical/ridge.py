@@ -7,43 +7,58 @@ from typing import Iterator
 import numpy as np
 from scipy import sparse
 
+from nerkit.clock import Deadline
 from nerkit.coding.classical.arrays import from_rows, largest, row
 
 _BROAD_PENALTY, _BROAD_TERMS = 0.3, 1500
 _NARROW_PENALTY, _NARROW_TERMS = 3.0, 50
 _KERNEL_DOCUMENTS = 2000  # up to here, one exact solution serves every code
-_CODES_AT_ONCE = 64
+_CODES_AT_ONCE, _STEPS = 32, 25
 
 
 def broad(
-    features: sparse.csr_matrix, targets: sparse.csr_matrix
+    features: sparse.csr_matrix, targets: sparse.csr_matrix, deadline: Deadline
 ) -> tuple[sparse.csr_matrix, np.ndarray]:
     """Over all terms, for a subject that shows throughout a text. Small weights are dropped."""
-    used, seen = np.unique(features.indices), np.unique(targets.indices)
+    used, seen = (np.flatnonzero(matrix.getnnz(axis=0)) for matrix in (features, targets))
     shares = np.asarray(targets.mean(axis=0), np.float32).ravel()
     rows = [(used[:0], shares[:0])] * targets.shape[1]
     if len(used) and len(seen):
-        for code, weights in zip(seen, _solutions(features[:, used], targets[:, seen].tocsc())):
+        solutions = _solutions(features[:, used], targets[:, seen].tocsc(), deadline)
+        for code, weights in zip(seen, solutions):
             kept = largest(abs(weights), _BROAD_TERMS)
             rows[code] = used[kept], weights[kept]
     return from_rows(rows, features.shape[1]).T.tocsr(), shares
 
 
-def _solutions(features: sparse.csr_matrix, targets: sparse.csc_matrix) -> Iterator[np.ndarray]:
-    from sklearn.linear_model import ridge_regression
-
+def _solutions(
+    features: sparse.csr_matrix, targets: sparse.csc_matrix, deadline: Deadline
+) -> Iterator[np.ndarray]:
     count, inverse = features.shape[0], None
     if count <= _KERNEL_DOCUMENTS:
         kernel = (features @ features.T).toarray() + _BROAD_PENALTY * np.eye(count)
         inverse = np.linalg.inv(kernel).astype(np.float32)
     for first in range(0, targets.shape[1], _CODES_AT_ONCE):
-        wanted = targets[:, first : first + _CODES_AT_ONCE].toarray()
+        wanted = targets[:, first : first + _CODES_AT_ONCE].toarray(order="C")
         wanted -= wanted.mean(axis=0)
-        if inverse is None:
-            found = ridge_regression(features, wanted, _BROAD_PENALTY, solver="sparse_cg", tol=0.01)
-            yield from np.atleast_2d(found)
-        else:
-            yield from np.ascontiguousarray((features.T @ (inverse @ wanted)).T)
+        duals = _iterated(features, wanted, deadline) if inverse is None else inverse @ wanted
+        yield from np.ascontiguousarray((features.T @ duals).T)
+
+
+def _iterated(features: sparse.csr_matrix, wanted: np.ndarray, deadline: Deadline) -> np.ndarray:
+    """Conjugate gradients for many codes at once; scikit-learn reads the matrix anew for each."""
+    duals, residual, direction = np.zeros_like(wanted), wanted.copy(), wanted.copy()
+    size = (residual**2).sum(axis=0) + 1e-12
+    for _ in range(_STEPS):
+        pushed = features @ (features.T @ direction) + _BROAD_PENALTY * direction
+        step = size / ((direction * pushed).sum(axis=0) + 1e-12)
+        duals += step * direction
+        residual -= step * pushed
+        before, size = size, (residual**2).sum(axis=0) + 1e-12
+        direction = residual + size / before * direction
+        if deadline.left < 0:
+            break
+    return duals
 
 
 def narrow(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nerkit.coding.folding import fold
 from nerkit.errors import InputError
 from nerkit.files import PathLike
-from nerkit_tools.coding.tables import Row
+from nerkit_tools.coding.tables import Row, without_remarks
 
 # A heading of several such words has the first role that one of them has.
 _WORDS = {
@@ -64,7 +64,7 @@ class Table(NamedTuple):
         found = [
             at
             for at, heading in enumerate(self.header)
-            if role_of(heading, numbered=role == "label") == role and headings[at] not in taken
+            if role_of(heading) == role and headings[at] not in taken
         ]
         # «label 1» and «label 2» are one list, but «code» and «label» may be a code and its name.
         if len({tuple(_words(self.header[at])) for at in found}) > 1:
@@ -75,11 +75,12 @@ class Table(NamedTuple):
         return InputError(f"{self.path}: {problem} (the columns are {self.header!r:.200})")
 
 
-def role_of(heading: str, *, numbered: bool = False) -> str:
+def role_of(heading: str) -> str:
+    """Only columns of codes are numbered: «doc 1» is a document's name, and no heading."""
     words = _words(heading) if len(heading) < 40 else []
-    if not _KNOWN.issuperset(words) or (not numbered and re.search(r"\d", heading)):
-        return ""
-    return next((role for role, known in _WORDS.items() if known.intersection(words)), "")
+    role = next((role for role, known in _WORDS.items() if known.intersection(words)), "")
+    usual = _KNOWN.issuperset(words) and (role == "label" or not re.search(r"\d", heading))
+    return role if usual else ""
 
 
 def _words(heading: str) -> list[str]:
@@ -107,4 +108,4 @@ def table_under(path: PathLike, rows: list[Row], at: int, layout: Layout) -> Tab
                 f"{path}: line {row.line}: {len(row.cells)} cells under {len(header)} headings; "
                 "put quotes around a cell that holds the delimiter"
             )
-    return Table(path, header, body, layout)
+    return Table(path, header, without_remarks(body, path) if len(header) > 1 else body, layout)

@@ -89,6 +89,7 @@ def _from_table(path: Path, layout: Layout, coded: bool, *, alone: bool) -> list
     return [
         Text(name, "\n\n".join(filter(None, dict.fromkeys(own))), path, path, codes.get(name))
         for name, own in parts.items()
+        if any(own) or codes.get(name) or not coded  # such as a row of totals
     ]
 
 

@@ -11,7 +11,7 @@ from nerkit.errors import InputError
 from nerkit.files import PathLike
 from nerkit.formats.records import clean_name
 from nerkit_tools.coding.columns import USUAL, Layout, Table, find_header, role_of, table_under
-from nerkit_tools.coding.tables import Row, read_rows
+from nerkit_tools.coding.tables import Row, read_rows, without_remarks
 
 _QUOTED = r"""'[^']*'|"[^"]*\""""
 _LIST_ITEM = re.compile(rf"{_QUOTED}|[^,\s][^,]*")
@@ -74,6 +74,7 @@ def _table(
             f"{path}: line {widest.line}: expected DOCUMENT<tab>CODE, got {widest.cells!r:.80}; "
             "in a table with other columns, name the two with --id-column and --label-column"
         )
+    rows = without_remarks(rows, path)
     first = next(row for row in rows if len(row.cells) > 1)
     others = [row for row in rows if row.line > first.line and row.cells != first.cells]
     if document_id(first.cells[0]) not in known and _is_header(first, others):
@@ -87,7 +88,7 @@ def _is_header(first: Row, others: list[Row]) -> bool:
     if not others or any(row.cells[0] == name or row.cell(1) == code for row in others):
         return False
     unlike = not _DIGIT.search(name) and all(_DIGIT.search(row.cells[0]) for row in others)
-    return unlike or role_of(name) == "id" or role_of(code) == "label"
+    return unlike or role_of(name) == "id" or (role_of(code) == "label" and not _DIGIT.search(code))
 
 
 def _score(row: Row, column: int, path: PathLike) -> float:
@@ -150,15 +151,18 @@ def _refuse_doubtful_lists(table: Table, found: Sequence[list[str]]) -> None:
 
 
 def _shared(code: str, parts: Counter[str]) -> bool:
-    return all(parts[part] > 1 for part in re.split(" ?, ?", code))
+    return any(parts[part] > 1 for part in re.split(" ?, ?", code))
 
 
 def read_code_list(path: PathLike, encoding: str | None = None) -> CodeList:
     """A code on each line, followed by any number of descriptions."""
     rows, column = read_rows(path, encoding), 0
     for at, row in enumerate(rows[:5]):
-        roles = list(map(role_of, row.cells))
-        if {"label", "id"}.intersection(roles):
+        roles = ["" if _DIGIT.search(cell) else role_of(cell) for cell in row.cells]
+        # Further down, under a title, only a row of several headings is taken for the header.
+        if {"label", "id"}.intersection(roles) and (
+            at == 0 or len(rows[0].cells) == 1 < len(roles)
+        ):
             rows, column = rows[at + 1 :], roles.index("id" if "id" in roles else "label")
             break
     codes: dict[str, tuple[str, ...]] = {}

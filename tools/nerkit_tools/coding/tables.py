@@ -1,6 +1,7 @@
 """The rows of a TSV or CSV file, as people and spreadsheets save them."""
 
 import csv
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -12,6 +13,8 @@ from nerkit.files import PathLike
 from nerkit.formats.decoding import BOM, MAX_CHARACTERS, open_text
 from nerkit.formats.folders import refuse_other_than_text
 
+logger = logging.getLogger(__name__)
+
 _DELIMITERS = "\t;,|"
 _SAMPLE_LINES = 50
 _EXCEL_HINT = re.compile(r'"?sep=."?\s*')
@@ -20,6 +23,7 @@ _EXCEL_HINT = re.compile(r'"?sep=."?\s*')
 class Row(NamedTuple):
     line: int
     cells: list[str]  # trimmed, and with no empty ones at the end
+    divided: bool  # whether it has a delimiter at all
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -48,6 +52,16 @@ def read_rows(path: PathLike, encoding: str | None = None) -> list[Row]:
         return list(_rows(lines, delimiter, csv.QUOTE_NONE, path))
 
 
+def without_remarks(rows: list[Row], path: PathLike) -> list[Row]:
+    """In a table of several columns, a line with no delimiter is a title, a remark or a slip."""
+    if lines := [row.line for row in rows if not row.divided]:
+        logger.warning(
+            "%s: lines left out because they have one cell: %d, such as line %d",
+            *(path, len(lines), lines[0]),
+        )
+    return [row for row in rows if row.divided]
+
+
 def _rows(lines: Iterable[str], delimiter: str, quoting: int, path: PathLike) -> Iterator[Row]:
     dialect = {"delimiter": delimiter, "quoting": quoting, "skipinitialspace": True}
     reader = csv.reader(lines, strict=True, **dialect)  # type: ignore[arg-type]
@@ -58,7 +72,7 @@ def _rows(lines: Iterable[str], delimiter: str, quoting: int, path: PathLike) ->
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                yield Row(line, cells)
+                yield Row(line, cells, len(raw) > 1)
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}: line {line}: a quoted cell is broken ({error})") from None
