@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Callable, Collection, Iterable, NamedTuple, Sequence
+from typing import Callable, Collection, Iterable, NamedTuple, Sequence, TypeVar
 
 import regex
 
@@ -18,6 +18,7 @@ from nerkit.errors import InputError
 from nerkit.model import Model
 from nerkit.taggers.neural import text_parts
 from nerkit.text.spans import Entity
+from nerkit.text.spelling import Respelled
 from nerkit.text.tokens import tokenize
 
 _PERSON_TYPE = regex.compile(
@@ -34,6 +35,9 @@ class Replacement(NamedTuple):
     type: str
     confidence: float  # the model's; 1 for a pattern, and 0 for another form of something found
     label: str
+
+
+_Placed = TypeVar("_Placed", Entity, Replacement)
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,24 @@ def hide(
     style: Style = "letters",
 ) -> Anonymized:
     """Replace these entities, whatever has a tell-tale pattern, and their other forms."""
+    plain = Respelled(text)  # so that no soft hyphen or stress mark hides a name or a number
+    # A span that begins inside a letter, at its accent, takes the whole letter.
+    moved = [
+        e._replace(start=max(plain.index(e.start + 1) - 1, 0), end=plain.index(e.end))
+        for e in found
+    ]
+    visible = [entity for entity in moved if entity.start < entity.end]
+    replacements, kept = _hide(plain.text, visible, keep, people, style)
+    return Anonymized(text, _as_typed(replacements, plain), _as_typed(kept, plain))
+
+
+def _as_typed(spans: Iterable[_Placed], plain: Respelled) -> list[_Placed]:
+    return [s._replace(start=plain.origins[s.start], end=plain.origins[s.end]) for s in spans]
+
+
+def _hide(
+    text: str, found: Sequence[Entity], keep: Collection[str], people: Collection[str], style: Style
+) -> tuple[list[Replacement], list[Entity]]:
     persons = {e.type for e in found if e.type in people or _PERSON_TYPE.search(e.type)}
     is_person, tokens = persons.__contains__, tokenize(text)
     hidden = [entity for entity in found if entity.type not in keep]
@@ -108,7 +130,7 @@ def hide(
         label = labels.of(entity.type, identity, person=person, cyrillic=cyrillic)
         replacements.append(Replacement(*entity, label))
     gone = {at for entity in merged for at in range(entity.start, entity.end)}
-    return Anonymized(text, replacements, [e for e in kept if gone.isdisjoint(range(*e[:2]))])
+    return replacements, [e for e in kept if gone.isdisjoint(range(*e[:2]))]
 
 
 def _without_doubtful(
