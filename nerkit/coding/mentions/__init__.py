@@ -1,0 +1,1 @@
+"""Codes from mentions: tag them, then link each to a code."""

@@ -1,0 +1,1 @@
+"""Codes from a pretrained encoder that reads overlapping windows."""
