@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+from dataclasses import replace
 from pathlib import Path
-from typing import Iterable
+from typing import Any, Iterable
 
 from nerkit.documents import Document, documents_from_pairs, fingerprint
 from nerkit.errors import InputError
@@ -19,8 +20,27 @@ def word_lists(folder: PathLike | None) -> dict[str, list[str]]:
 
 
 def corpora(folder: PathLike | None) -> list[list[Document]]:
-    paths = _entries(folder, "corpora/*.json")
-    return [documents_from_pairs(_json_list(path), str(path)) for path in paths]
+    return [_corpus(path) for path in _entries(folder, "corpora/*.json")]
+
+
+def as_record(document: Document) -> list:
+    """A document as an included corpus holds it: a pair, and any list of its annotated types."""
+    pair = [document.text, {who: sorted(spans) for who, spans in document.annotations.items()}]
+    return pair if document.types is None else [*pair, sorted(document.types)]
+
+
+def _corpus(path: Path) -> list[Document]:
+    """A type that the corpus never marks is one that its annotators did not look for."""
+    records = _json_list(path)
+    declared = [_take_types(record) for record in records]
+    documents = documents_from_pairs(records, str(path))
+    marked = frozenset(s.type for d in documents for own in d.annotations.values() for s in own)
+    return [replace(d, types=marked if t is None else t) for d, t in zip(documents, declared)]
+
+
+def _take_types(record: Any) -> frozenset[str] | None:
+    listed = isinstance(record, list) and len(record) == 3 and isinstance(record[2], list)
+    return frozenset(map(str, record.pop())) if listed else None
 
 
 def model_folder(folder: PathLike | None) -> Path | None:
@@ -47,7 +67,8 @@ def refuse_seen(folder: PathLike | None, texts: Iterable[str]) -> None:
 
 
 def _entries(folder: PathLike | None, pattern: str) -> list[Path]:
-    return sorted(Path(folder).glob(pattern)) if folder else []
+    found = Path(folder).glob(pattern) if folder else ()
+    return sorted(path for path in found if not path.name.startswith("."))  # macOS adds ._ twins
 
 
 def _text(path: Path) -> str:

@@ -19,7 +19,7 @@ from nerkit.settings import Settings
 from nerkit.taggers.neural import TrainingSet
 from nerkit.text.bio import TagSet, count_misfits
 from nerkit.text.indexed import IndexedTexts
-from nerkit.text.tokens import tokenize
+from nerkit.text.tokens import Tokens
 
 if TYPE_CHECKING:
     from nerkit.taggers.bilstm.fitting import BilstmFitter
@@ -40,23 +40,26 @@ _MISFITS = {
 class Labelling:
     def __init__(self, documents: Sequence[Document], settings: Settings) -> None:
         self._documents, self._settings = documents, settings
-        _report_misfits(documents)
         started = time.monotonic()
         self._merged = merge(documents, settings.merge)
         self._merge_seconds, self._heard = time.monotonic() - started, False
         # Each included corpus has annotators of its own, so is merged by itself.
-        extra = [text for corpus in included.corpora(settings.include) for text in merge(corpus)]
+        corpora = included.corpora(settings.include)
+        extra = [text for corpus in corpora for text in _scoped(merge(corpus), corpus)]
         self.tag_set = TagSet.of(span for text in self._merged for span in text.spans)
         if not self.tag_set.types:
             self.tag_set = TagSet.of(span for text in extra for span in text.spans)
         self._extra = [
-            LabelledText(t.text, {s: p for s, p in t.spans.items() if s.type in self.tag_set.types})
+            replace(t, spans={s: p for s, p in t.spans.items() if s.type in self.tag_set.types})
             for t in extra
         ]
+        self._texts = IndexedTexts.of(text.text for text in [*self._merged, *self._extra])
+        _report_misfits(documents, self._texts.texts)
+        self.data = self._training_set()
 
-    def training_set(self) -> TrainingSet:
-        scoped = [replace(t, types=d.types) for t, d in zip(self._merged, self._documents)]
-        return TrainingSet([*scoped, *self._extra], self.tag_set)
+    def _training_set(self) -> TrainingSet:
+        labelled = [*_scoped(self._merged, self._documents), *self._extra]
+        return TrainingSet(labelled, self.tag_set, self._texts)
 
     def wants_voice(self, deadline: Deadline) -> bool:
         enough = (
@@ -78,12 +81,13 @@ class Labelling:
         )
         logger.info("labels: the tagger's voice added or removed %d spans", changed)
         self._merged, self._heard = merged, True
+        self.data = self._training_set()
 
     def voice(
         self, fitter: BilstmFitter, contexts: np.ndarray | None, deadline: Deadline
     ) -> list[np.ndarray]:
         """``contexts`` are an encoder's vectors for the tokens of the whole training set."""
-        data = self.training_set()
+        data = self.data
         folds = np.array(self._folds() + [-1] * len(self._extra))
         token_folds = folds[data.texts.text_ids]
         if contexts is None:
@@ -91,7 +95,8 @@ class Labelling:
         heard = np.zeros_like(data.targets)
         for fold in range(_VOICE_FOLDS):
             logger.info("labels: training a voice, %d of %d", fold + 1, _VOICE_FOLDS)
-            others = TrainingSet(list(compress(data.labelled, folds != fold)), self.tag_set)
+            rest = IndexedTexts(list(compress(data.texts.texts, folds != fold)))
+            others = TrainingSet(list(compress(data.labelled, folds != fold)), self.tag_set, rest)
             tagger = fitter.fit(
                 others,
                 deadline.share(1 / (_VOICE_FOLDS - fold)),
@@ -109,10 +114,13 @@ class Labelling:
         return [folds[key] for key in keys]
 
 
-def _report_misfits(documents: Sequence[Document]) -> None:
+def _scoped(merged: Sequence[LabelledText], documents: Sequence[Document]) -> list[LabelledText]:
+    return [replace(text, types=document.types) for text, document in zip(merged, documents)]
+
+
+def _report_misfits(documents: Sequence[Document], texts: Sequence[Tokens]) -> None:
     counts: Counter[str] = Counter()
-    for document in documents:
-        tokens = tokenize(document.text)
+    for document, tokens in zip(documents, texts):
         for spans in document.annotations.values():
             counts += count_misfits(tokens, spans)
     for kind, count in counts.items():

@@ -12,7 +12,7 @@ import numpy as np
 
 from nerkit.clock import Budget, Deadline
 from nerkit.documents import Document
-from nerkit.encoder.sources import NOT_INSTALLED, hub_encoders, local_encoders, locate
+from nerkit.encoder.sources import NOT_INSTALLED, encoders_to_try, locate
 from nerkit.errors import EncoderError, UnavailableError
 from nerkit.labelling import Labelling
 from nerkit.model import Summary
@@ -21,6 +21,7 @@ from nerkit.taggers import Tagger
 from nerkit.taggers.dictionary import DictionaryTagger
 from nerkit.taggers.ensemble import Encoder, EncoderAlone, Ensemble
 from nerkit.taggers.guarded import GuardedEncoder
+from nerkit.taggers.neural import TrainingSet
 from nerkit.taggers.transformer.remote import RemoteEncoder
 
 if TYPE_CHECKING:
@@ -52,7 +53,6 @@ class Recipe:
             sources = self._sources()
             self._start(sources)  # it loads while the labels are merged
             self._labelling = Labelling(self._documents, self._settings)
-            self._data = self._labelling.training_set()
             if not self._data.targets[:, 1:].any():
                 raise UnavailableError("no entity is left to learn once the labels are merged")
             while self._encoder:
@@ -68,6 +68,10 @@ class Recipe:
                 self._encoder.close()
             raise
 
+    @property
+    def _data(self) -> TrainingSet:
+        return self._labelling.data
+
     def fall_back(self, reason: str) -> None:
         logger.warning("%s", reason)
         self.summary.fallbacks.append(reason)
@@ -77,11 +81,9 @@ class Recipe:
         settings = self._settings
         if settings.tagger == "bilstm-crf":
             return []
+        sources = encoders_to_try(settings, [document.text for document in self._documents])
         if settings.encoder:
-            return [settings.located(settings.encoder)]
-        sources = local_encoders(settings.pretrained_places())
-        if not sources and settings.download:
-            sources = hub_encoders([document.text for document in self._documents])
+            return sources
         if settings.tagger == "best" and self._budget.seconds < _SECONDS_WORTH_AN_ENCODER:
             reason = "under a minute is too little time for an encoder"
         elif not find_spec("torch"):
@@ -172,7 +174,6 @@ class Recipe:
         share = (deadline or self._deadline).share(_VOICE)
         if self._labelling.wants_voice(share):
             self._labelling.listen(self._bilstm(), contexts, share)
-            self._data = self._labelling.training_set()
 
     def _bilstm(self) -> BilstmFitter:
         if self._fitter is None:

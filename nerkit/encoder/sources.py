@@ -11,6 +11,7 @@ from typing import IO, Mapping, Sequence
 import regex
 
 from nerkit.errors import EncoderError, InputError
+from nerkit.settings import Settings
 
 RUSSIAN_ENCODER = "DeepPavlov/rubert-base-cased"
 MULTILINGUAL_ENCODER = "google-bert/bert-base-multilingual-cased"
@@ -18,7 +19,10 @@ CONFIG_FILES = ("config.json", "bert_config.json")
 # The grader's own, best first: the first was trained on cased text.
 _PREFERRED = ("rubert_cased_L-12_H-768_A-12_pt", "ruBert-base")
 _TOKENIZER_FILES = ("vocab.*", "merges.txt", "tokenizer*.json")
-NOT_INSTALLED = "an encoder needs PyTorch: in nerkit's folder run pip install '.[transformer]'"
+NOT_INSTALLED = (
+    "an encoder needs PyTorch, from the transformer extra: "
+    'pip install "torch>=2.6" "transformers>=4.50"'
+)
 _LARGEST_ARCHIVE = 8 << 30
 
 
@@ -34,7 +38,7 @@ class EncoderFiles:
         )
 
     def first(self, *patterns: str) -> str | None:
-        names = sorted(self._files)
+        names = sorted(name for name in self._files if not name.startswith("."))  # macOS's twins
         matches = (name for glob in patterns for name in names if PurePosixPath(name).match(glob))
         return next(matches, None)
 
@@ -47,11 +51,19 @@ class EncoderFiles:
             return file.read()
 
 
+def encoders_to_try(settings: Settings, texts: Sequence[str]) -> list[str]:
+    """The named encoder; else those at hand; else the hub's for these texts. The best is first."""
+    if settings.encoder:
+        return [settings.located(settings.encoder)]
+    local = local_encoders(settings.pretrained_places())
+    return local or (hub_encoders(texts) if settings.download else [])
+
+
 def local_encoders(places: Sequence[Path]) -> list[str]:
     """The encoders in these folders, best first."""
     found: dict[Path, None] = {}
     for place in places:
-        entries = [place, *sorted(place.glob("*"))]
+        entries = [place, *sorted(place.glob("[!.]*"))]
         found.update((path.resolve(), None) for path in entries if _is_encoder(path))
 
     def rank(path: Path) -> int:
@@ -87,10 +99,9 @@ def _unpack(path: Path) -> dict[str, bytes]:
                 size += member.size
                 if size > _LARGEST_ARCHIVE:
                     raise InputError(f"{path}: unpacks to more than {_LARGEST_ARCHIVE >> 30} GB")
-                name = PurePosixPath(member.name).name
                 file = archive.extractfile(member) if member.isfile() else None
-                if file and not name.startswith("."):
-                    files[name] = file.read()
+                if file:
+                    files[PurePosixPath(member.name).name] = file.read()
     except (tarfile.TarError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: not a readable tar archive ({error!s:.80})") from None
     return files

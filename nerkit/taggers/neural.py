@@ -19,10 +19,10 @@ _CHARACTERS_AT_ONCE = 500_000
 class TrainingSet:
     """Labelled texts with each token's distribution over tags, [tokens, tags]."""
 
-    def __init__(self, labelled: Sequence[LabelledText], tag_set: TagSet) -> None:
-        self.labelled = labelled
-        self.tag_set = tag_set
-        self.texts = IndexedTexts.of(example.text for example in labelled)
+    def __init__(
+        self, labelled: Sequence[LabelledText], tag_set: TagSet, texts: IndexedTexts
+    ) -> None:
+        self.labelled, self.tag_set, self.texts = labelled, tag_set, texts
         self.targets = np.concatenate(
             [
                 tag_set.encode_soft(tokens, example.spans)

@@ -25,7 +25,7 @@ from nerkit.text.indexed import IndexedTexts
 
 logger = logging.getLogger(__name__)
 
-_VECTORS_A_SECOND = 2500  # of the time allowed; gensim reads about five times as many
+_VECTORS_A_SECOND = 8000  # of the time allowed; about five times as many can be read
 
 
 class BilstmFitter:

@@ -81,6 +81,11 @@ class Upper:
 
     def scores(self, states: Tensor, pack: Pack) -> Tensor:
         """[tokens, tags]"""
+        weight, bias = self.head["output.weight"], self.head["output.bias"]
+        return torch.nn.functional.linear(self.vectors(states, pack), weight, bias)
+
+    def vectors(self, states: Tensor, pack: Pack) -> Tensor:
+        """[tokens, width]"""
         for layer in self._layers[: self.unpooled]:
             states = layer(states, pack.lengths)
         ends = np.cumsum(pack.lengths)
@@ -90,7 +95,4 @@ class Upper:
         lengths = [count + 2 for count in pack.token_counts]
         for layer in self._layers[self.unpooled :]:
             values = layer(values, lengths)
-        values = values.index_select(0, _on(rows.searchsorted(pack.firsts), states))
-        return torch.nn.functional.linear(
-            values, self.head["output.weight"], self.head["output.bias"]
-        )
+        return values.index_select(0, _on(rows.searchsorted(pack.firsts), states))

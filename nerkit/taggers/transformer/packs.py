@@ -8,7 +8,9 @@ import numpy as np
 
 from nerkit.encoder.subwords import Subwords
 from nerkit.text.indexed import SHAPES, IndexedTexts
+from nerkit.text.windows import Windows
 
+PACK_SIZE = 768  # subwords that are read at once
 SHAPE_COUNT = 3 * len(SHAPES) + 1  # a word's shape with the gap before it; 0 for other rows
 
 
@@ -48,6 +50,19 @@ class SplitTexts:
         shapes[firsts] = self._shapes[tokens]
         sizes = self.sizes[tokens]
         return Pack(ids, lengths.tolist(), tokens, firsts, sizes, shapes, counts.tolist())
+
+    def overlapping(self, windows: Windows, chosen: np.ndarray) -> tuple[Pack, np.ndarray]:
+        """A pack of the chosen windows, and which of its tokens lie in their window's core."""
+        pack = self.pack(windows.starts[chosen], windows.stops[chosen])
+        own = np.repeat(chosen, pack.token_counts)
+        core = (windows.core_starts[own] <= pack.tokens) & (pack.tokens < windows.core_stops[own])
+        return pack, core
+
+    def packs(self, windows: Windows) -> Iterator[tuple[Pack, np.ndarray]]:
+        """All the windows in order, as ``overlapping`` gives them."""
+        lengths = self.edges[windows.stops] - self.edges[windows.starts]
+        for group in groups(range(len(lengths)), lengths, PACK_SIZE):
+            yield self.overlapping(windows, group)
 
 
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:

@@ -58,7 +58,7 @@ class Plan(NamedTuple):
 
     def prediction_seconds(self, speed: Speed, work: Workload) -> float:
         """The time to keep for prediction, with a margin in case the machine gets busy."""
-        layers = self.pretrained + self._tuned_rows(work) / work.subwords
+        layers = self.pretrained + self.tuned_rows(work) / work.subwords
         expected = layers * speed.frozen * work.predicted_subwords * _OVERLAP
         return expected + min(_MARGIN * expected, _LARGEST_MARGIN * work.seconds)
 
@@ -67,9 +67,9 @@ class Plan(NamedTuple):
         spare = work.seconds - self.prediction_seconds(speed, work)
         spare -= self.pretrained * speed.frozen * work.subwords
         spare -= _BILSTM_COST * speed.tuned * work.words if self.read else 0
-        return max(spare, 0) / (speed.tuned * self._tuned_rows(work))
+        return max(spare, 0) / (speed.tuned * self.tuned_rows(work))
 
-    def _tuned_rows(self, work: Workload) -> int:
+    def tuned_rows(self, work: Workload) -> int:
         return self.unpooled * work.subwords + (self.tuned - self.unpooled) * work.words
 
 

@@ -10,42 +10,32 @@ from typing import Iterator, Sequence
 import numpy as np
 
 from nerkit.clock import Deadline, progress
-from nerkit.encoder.checkpoint import read_checkpoint
 from nerkit.encoder.cores import Cores
-from nerkit.encoder.framework import prepare_process, torch
-from nerkit.encoder.probe import choose_frozen, choose_linear
-from nerkit.encoder.sources import EncoderFiles
-from nerkit.encoder.subwords import read_subwords
+from nerkit.encoder.framework import torch
 from nerkit.errors import UnavailableError
-from nerkit.machine import thread_count
 from nerkit.settings import Settings
 from nerkit.taggers.neural import Reading, TrainingSet
-from nerkit.taggers.transformer.packs import Pack, SplitTexts, groups
-from nerkit.taggers.transformer.plan import Speed, Workload, choose_plan, choose_steps
-from nerkit.taggers.transformer.trained import PACK_SIZE, TrainedEncoder, as_stored
+from nerkit.taggers.transformer.network import new_head
+from nerkit.taggers.transformer.packs import PACK_SIZE, Pack, SplitTexts, groups
+from nerkit.taggers.transformer.plan import Workload, choose_plan, choose_steps
+from nerkit.taggers.transformer.speed import measure_speed, report_plan
+from nerkit.taggers.transformer.stack import WINDOW, Stack, read_pretrained
+from nerkit.taggers.transformer.states import WindowStates
+from nerkit.taggers.transformer.trained import TrainedEncoder
 from nerkit.taggers.transformer.tuning import Tuner
 from nerkit.text.indexed import IndexedTexts
 from nerkit.text.windows import training_windows
 
 logger = logging.getLogger(__name__)
 
-# A layer's products are three times the probe's, and the rest of the layer adds to them.
-_FROZEN_COST, _TUNED_COST = 3 * 1.3, 3 * 1.25
 _USUAL_WINDOW = 126
-_CACHE_BYTES = 2 << 30
 
 
 class Session(Cores):
     """Call ``load``, ``prepare``, then any of ``encode``, ``tune``, ``read``, ``save``."""
 
     def load(self, source: Path) -> None:
-        self._device = prepare_process()
-        files = EncoderFiles(source)
-        self._checkpoint = checkpoint = read_checkpoint(files)
-        self._subwords = read_subwords(files, checkpoint.embeddings["words"])
-        checkpoint.embeddings = as_stored(checkpoint.embeddings, self._device)
-        for layer in checkpoint.layers:
-            layer.update(as_stored(layer, self._device))
+        self._checkpoint, self._subwords = read_pretrained(source)
 
     def prepare(
         self, data: TrainingSet, settings: Settings, deadline: Deadline, reserve: int, stacked: bool
@@ -55,9 +45,7 @@ class Session(Cores):
         Returns whether any layers will be tuned, and the seconds to keep for that prediction.
         """
         self._settings, checkpoint = settings.transformer, self._checkpoint
-        frozen = choose_frozen(checkpoint.width, self._device, self._settings.int8)
-        linear = choose_linear(checkpoint.width, self._device)
-        speed = Speed(_FROZEN_COST * frozen.seconds, _TUNED_COST * linear.seconds)
+        speed = measure_speed(checkpoint, self._settings.int8)
         self._split = split = SplitTexts(data.texts, self._subwords)
         subwords = int(split.edges[-1])
         predicted = subwords * reserve / sum(len(tokens.text) for tokens in data.texts.texts)
@@ -67,26 +55,23 @@ class Session(Cores):
         seconds = plan.prediction_seconds(speed, work)
         if seconds > deadline.left:
             raise UnavailableError("too little time is left to run it on this machine")
-        logger.info(
-            "transformer: %d layers as pretrained (%s), %d tuned (%s), on %s",
-            *(plan.pretrained, frozen.name, plan.tuned, linear.name),
-            "the GPU" if self._device.type == "cuda" else f"{thread_count()} threads",
-        )
+        report_plan(checkpoint, self._settings.int8, plan.pretrained, plan.tuned)
 
         layers = checkpoint.layers
         pretrained = dataclasses.replace(checkpoint, layers=layers[: plan.pretrained])
         checkpoint.layers = layers[plan.frozen : plan.depth]
-        self._trained = TrainedEncoder(
-            data.tag_set, self._subwords, pretrained, plan.frozen, self._settings.int8
+        self._stack = Stack(
+            data.tag_set.types, self._subwords, pretrained, plan.frozen, self._settings.int8
         )
-        limit = self._trained.longest_window
+        limit = min(WINDOW, self._stack.longest_window)
         self._starts, self._stops = training_windows(
             data.texts, split.sizes, data.inside, usual=min(_USUAL_WINDOW, limit), limit=limit
         )
         self._lengths = split.edges[self._stops] - split.edges[self._starts] + 2
         self._random = np.random.default_rng(settings.seed)
-        self._cache: dict[int, torch.Tensor] = {}
-        self._cache_room = _CACHE_BYTES // (2 * checkpoint.width) if plan.tuned else 0
+        self._frozen = WindowStates(
+            self._stack.lower, split, self._starts, self._stops, keep=plan.tuned > 0
+        )
         return plan.tuned > 0, seconds
 
     def encode(self, deadline: Deadline) -> np.ndarray:
@@ -101,9 +86,7 @@ class Session(Cores):
         rest = groups(order[~np.isin(order, sample)], self._lengths, PACK_SIZE)
         for group in self.paced([sample, *rest]):
             pack, states = self._states(group)
-            contexts[pack.tokens] = self._trained.contexts(
-                self._trained.lower.vectors(states, pack)
-            )
+            contexts[pack.tokens] = self._stack.contexts(self._stack.lower.vectors(states, pack))
             unread -= len(pack.tokens)
             if deadline.left <= 0:
                 break
@@ -112,9 +95,8 @@ class Session(Cores):
 
     def tune(self, targets: np.ndarray, deadline: Deadline) -> None:
         settings = self._settings
-        tuner = Tuner(
-            self._checkpoint, self._plan.unpooled, targets.shape[1], settings.learning_rate
-        )
+        head = new_head(self._stack.width, targets.shape[1], self._stack.device)
+        tuner = Tuner(self._checkpoint, self._plan.unpooled, head, settings.learning_rate)
         steps, batch = choose_steps(settings, int(self._lengths.sum()), self._epochs)
         seen, losses, report_at = 0, [], 0.2
         for done, group in zip(progress(steps, deadline), self.paced(self._batches(batch))):
@@ -131,17 +113,14 @@ class Session(Cores):
         if not np.isfinite(losses[-1]):
             raise UnavailableError("tuning diverged; lower transformer.learning_rate")
         logger.info("transformer: %d steps, %.1f epochs", len(losses), seen / self._lengths.sum())
-        self._cache.clear()
-        self._trained.head.update((name, tensor.detach()) for name, tensor in tuner.head.items())
-        self._trained.set_tuned(
-            [as_stored(layer, self._device) for layer in tuner.layers], self._plan.unpooled
-        )
+        del self._frozen
+        tuner.hand_over(self._stack)
 
     def read(self, texts: Sequence[str], deadline: Deadline | None) -> Reading:
-        return self._trained.read(IndexedTexts.of(texts), deadline)
+        return TrainedEncoder(self._stack).read(IndexedTexts.of(texts), deadline)
 
     def save(self, folder: Path) -> None:
-        self._trained.save(folder)
+        self._stack.save(folder)
 
     def _batches(self, size: int) -> Iterator[np.ndarray]:
         while True:
@@ -149,15 +128,4 @@ class Session(Cores):
             yield from groups(order, self._lengths, size)
 
     def _states(self, group: np.ndarray) -> tuple[Pack, torch.Tensor]:
-        """The frozen layers' output for some windows, computed once while memory allows."""
-        found = {window: self._cache[window] for window in group.tolist() if window in self._cache}
-        new = [window for window in group.tolist() if window not in found]
-        if new:
-            pack = self._split.pack(self._starts[new], self._stops[new])
-            fresh = dict(zip(new, self._trained.lower.states(pack).half().split(pack.lengths)))
-            found.update(fresh)
-            self._cache_room -= len(pack.ids)
-            if self._cache_room >= 0:
-                self._cache.update(fresh)
-        states = torch.cat([found[window] for window in group.tolist()]).float()
-        return self._split.pack(self._starts[group], self._stops[group]), states
+        return self._split.pack(self._starts[group], self._stops[group]), self._frozen.of(group)

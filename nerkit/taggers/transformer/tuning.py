@@ -6,30 +6,35 @@ import dataclasses
 
 import numpy as np
 
-from nerkit.encoder.checkpoint import Checkpoint
+from nerkit.encoder.checkpoint import Checkpoint, Tensors
 from nerkit.encoder.framework import torch
 from nerkit.encoder.kernels import GELUS, LINEARS
 from nerkit.encoder.layers import trainable
 from nerkit.encoder.optimizer import FactoredOptimizer
 from nerkit.encoder.probe import choose_gelu, choose_linear
 from nerkit.taggers.neural import completed
-from nerkit.taggers.transformer.network import Upper, new_head
+from nerkit.taggers.transformer.network import Upper
 from nerkit.taggers.transformer.packs import Pack
+from nerkit.taggers.transformer.stack import Stack
 
-_HEAD_RATE = 1e-3
 _WARM_UP = 0.06
 
 
 class Tuner:
     def __init__(
-        self, checkpoint: Checkpoint, unpooled: int, tags: int, learning_rate: float
+        self,
+        checkpoint: Checkpoint,
+        unpooled: int,
+        head: Tensors,
+        learning_rate: float,
+        head_rate: float = 1e-3,
     ) -> None:
-        """Tunes copies of all the layers of ``checkpoint``."""
+        """Tunes copies of ``head`` and of all the layers of ``checkpoint``."""
         device, width = checkpoint.layers[0]["qkv.bias"].device, checkpoint.width
         self.layers = [
             {name: t.clone() for name, t in layer.items()} for layer in checkpoint.layers
         ]
-        self.head = new_head(width, tags, device)
+        self.head = {name: tensor.clone() for name, tensor in head.items()}
         self.upper = Upper(
             dataclasses.replace(checkpoint, layers=self.layers),
             self.head,
@@ -39,17 +44,26 @@ class Tuner:
         )
         tensors = [tensor for part in (self.head, *self.layers) for tensor in part.values()]
         self._optimizer = FactoredOptimizer([tensor.requires_grad_() for tensor in tensors])
-        self._learning_rate, self._layer_tensors = learning_rate, len(tensors) - len(self.head)
+        self._learning_rate, self._head_rate = learning_rate, head_rate
+        self._layer_tensors = len(tensors) - len(self.head)
 
     def step(self, states: torch.Tensor, pack: Pack, targets: np.ndarray, done: float) -> float:
         """Learn from [tokens, tags] targets, ``done`` of the way through the schedule."""
         log_shares = self.upper.scores(states, pack).log_softmax(dim=1)
         targets = completed(targets, log_shares.detach().exp().cpu().numpy())
         loss = -(log_shares * torch.from_numpy(targets).to(states.device)).sum()
+        self.descend(loss, done)
+        return loss.item() / len(targets)
+
+    def descend(self, loss: torch.Tensor, done: float) -> None:
         loss.backward()
         # The layers wait for the new output to point somewhere before they follow it.
         rate = self._learning_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
         self._optimizer.step(
-            [_HEAD_RATE * (1 - done)] * len(self.head) + [rate] * self._layer_tensors
+            [self._head_rate * (1 - done)] * len(self.head) + [rate] * self._layer_tensors
         )
-        return loss.item() / len(targets)
+
+    def hand_over(self, stack: Stack) -> None:
+        """Give a stack copies of the layers and the head as they are now."""
+        stack.head.update((name, tensor.detach().clone()) for name, tensor in self.head.items())
+        stack.set_tuned(self.layers, self.upper.unpooled)

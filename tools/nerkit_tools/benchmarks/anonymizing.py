@@ -8,6 +8,8 @@ import nerkit
 from nerkit.annotators import reference
 from nerkit.anonymize.detection import MARGIN
 from nerkit.anonymize.hiding import Anonymized, anonymize
+from nerkit.taggers.neural import NeuralTagger
+from nerkit.text.indexed import IndexedTexts
 from nerkit.text.spans import Span
 
 
@@ -28,11 +30,26 @@ def exposure(results: list[Anonymized], gold: list[frozenset[Span]]) -> tuple[fl
     return 100 * float(np.mean(leaks)), 100 * float(np.mean(excess))
 
 
+def _answer_once(tagger: NeuralTagger) -> None:
+    """Every setting needs the same probabilities, and they take nearly all the time."""
+    compute, answers = tagger.probabilities, {}
+
+    def remembered(texts: IndexedTexts) -> np.ndarray:
+        key = tuple(tokens.text for tokens in texts.texts)
+        if key not in answers:
+            answers[key] = compute(texts)
+        return answers[key]
+
+    tagger.probabilities = remembered  # type: ignore[method-assign]
+
+
 @click.command(help=__doc__)
 @click.argument("model", type=click.Path(exists=True))
 @click.argument("corpus", type=click.Path(exists=True))
 def main(model: str, corpus: str) -> None:
     loaded, documents = nerkit.load(model), nerkit.read_corpus(corpus)
+    if isinstance(loaded.tagger, NeuralTagger):
+        _answer_once(loaded.tagger)
     texts, gold = [document.text for document in documents], reference(documents)
     click.echo(f"strict micro F1 {nerkit.score(gold, loaded.predict(texts)).micro:.2f}")
     for margin in (MARGIN, 0):

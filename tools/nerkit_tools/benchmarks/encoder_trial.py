@@ -122,23 +122,19 @@ def stock_torch(folder: str, texts: list[str], seconds: float) -> dict[str, Any]
 
 
 def nerkit(folder: str, texts: list[str], seconds: float) -> dict[str, Any]:
-    from nerkit.encoder.checkpoint import read_checkpoint
-    from nerkit.encoder.framework import prepare_process
     from nerkit.encoder.probe import choose_frozen, choose_linear
-    from nerkit.encoder.sources import EncoderFiles
-    from nerkit.encoder.subwords import read_subwords
+    from nerkit.taggers.transformer.network import new_head
     from nerkit.taggers.transformer.packs import SplitTexts, groups
+    from nerkit.taggers.transformer.stack import Stack, read_pretrained
     from nerkit.taggers.transformer.trained import TrainedEncoder
     from nerkit.taggers.transformer.tuning import Tuner
-    from nerkit.text.bio import TagSet
 
-    device, files = prepare_process(), EncoderFiles(Path(folder))
-    checkpoint = read_checkpoint(files)
-    subwords = read_subwords(files, checkpoint.embeddings["words"])
-    embeddings = dataclasses.replace(checkpoint, layers=[])
-    encoder = TrainedEncoder(TagSet(("A", "B", "C")), subwords, embeddings, 0, int8=True)
-    unpooled = len(checkpoint.layers) // 2
-    tuner = Tuner(checkpoint, unpooled, _TAGS, 5e-5)
+    checkpoint, subwords = read_pretrained(Path(folder))
+    stack = Stack("ABC", subwords, dataclasses.replace(checkpoint, layers=[]), 0, int8=True)
+    device = stack.device
+    tuner = Tuner(
+        checkpoint, len(checkpoint.layers) // 2, new_head(stack.width, _TAGS, device), 5e-5
+    )
     split = SplitTexts(IndexedTexts.of(texts), subwords)
     nowhere = np.zeros(len(split.sizes), bool)
     starts, stops = training_windows(split.texts, split.sizes, nowhere, usual=126, limit=254)
@@ -146,14 +142,14 @@ def nerkit(folder: str, texts: list[str], seconds: float) -> dict[str, Any]:
     def train(group: np.ndarray) -> int:
         pack = split.pack(starts[group], stops[group])
         targets = np.eye(_TAGS, dtype=np.float32)[pack.tokens % _TAGS]
-        tuner.step(encoder.lower.states(pack), pack, targets, 0.5)
+        tuner.step(stack.lower.states(pack), pack, targets, 0.5)
         return int(pack.sizes.sum())
 
     lengths = split.edges[stops] - split.edges[starts] + 2
     training = _rate(train, groups(range(len(starts)), lengths, _BATCH_SUBWORDS), seconds)
 
-    encoder.head.update(tuner.head)
-    encoder.set_tuned(checkpoint.layers, unpooled)
+    tuner.hand_over(stack)
+    encoder = TrainedEncoder(stack)
     started = time.perf_counter()
     tokens = len(encoder.read(IndexedTexts.of(texts[:_PREDICTED_TEXTS])).probabilities)
     prediction = split.edges[tokens] / (time.perf_counter() - started)
