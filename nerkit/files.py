@@ -72,7 +72,7 @@ def recovered(folder: PathLike) -> Path:
 def _commit(draft: Path, target: Path) -> None:
     if target.exists() and draft.is_dir() == target.is_dir():  # what was private stays so
         draft.chmod(stat.S_IMODE(draft.stat().st_mode & (target.stat().st_mode | 0o700)))
-    _flush([draft, *itertools.islice(draft.rglob("*"), _MOST_FSYNCS)])
+    _flush(list(itertools.islice(_tree(draft), _MOST_FSYNCS + 1)))
     if not (draft.is_dir() and target.is_dir()):
         draft.replace(target)
     elif not _exchange(draft, target):
@@ -85,6 +85,15 @@ def _commit(draft: Path, target: Path) -> None:
             recovered(target)
         old.rename(draft)  # in one step, so that half of it can never be recovered
     _flush([target.parent])
+
+
+def _tree(path: Path) -> Iterator[Path]:
+    """Unlike ``rglob``, this never holds a whole folder's listing."""
+    yield path
+    if path.is_dir():
+        with os.scandir(path) as entries:
+            for entry in entries:
+                yield from _tree(Path(entry))
 
 
 def _set_aside(folder: Path) -> Path:

@@ -91,10 +91,12 @@ def test_every_command_works():
 
 def test_asking_for_an_encoder_names_the_install_command():
     run("sample --first 5 -o corpus.json")
+    run("codes sample -o laws")
     Path("encoder").mkdir()
     for line in (
         "train corpus.json -o model --tagger transformer",
         "train corpus.json -o model --encoder encoder",
+        "codes train laws/laws.csv -o coder --model transformer",
         f"tag '{ROOT}/tests/fixtures/ensemble-1' corpus.json",
     ):
         assert 'pip install "torch' in run(line, 1).stderr.splitlines()[-1]
