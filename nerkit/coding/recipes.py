@@ -24,7 +24,7 @@ Documents = Sequence[CodedDocument]
 Fitted = Tuple[Coder, List[List[Suggestion]], List[CodedDocument]]
 
 _PARTS, _MOST_HELD_OUT = 12, 200  # one part is held out
-_USUAL_SHARES = {"mentions": 0.1, "transformer": 0.5}  # of the linear model, beside each
+_USUAL_SHARES = {"mentions": 0.03, "transformer": 0.5}  # of the linear model, beside each
 
 
 def fit_coder(

@@ -23,7 +23,8 @@ Pairs = Collection["tuple[str, str]"]  # a document's distinct (code, phrase) me
 
 _FOLDS = 5
 _MOST_LESSONS = 1500  # phrases from one fold that the judges learn from
-_AS_IF_NEW = 8  # one lesson in so many hides its code, lest the judge never compose a new one
+# Some lessons hide their own code, lest the judge never learn to compose a new one.
+_HIDDEN_SHARE, _FEWEST_HIDDEN = 0.08, 20
 _NEGLIGIBLE = 0.002
 _NONE_OF_THEM = 0.1  # the weight of all that is not among the candidates
 
@@ -44,13 +45,15 @@ class Linker:
         """The judges learn from phrases of documents that the lexicon has not seen."""
         described = description_entries(code_list or {})
         lexicon = _lexicon(described + _entries(documents))
+        random = np.random.default_rng(seed)
         stem_lessons, ending_lessons = [], []
         for fold in range(min(_FOLDS, len(documents))):
             others = [pairs for at, pairs in enumerate(documents) if at % _FOLDS != fold]
             partial = lexicon.with_entries(described + _entries(others))
             asked = _entries(documents[fold::_FOLDS])
             asked = asked[:: len(asked) // _MOST_LESSONS + 1]
-            for stems, endings in _lessons(partial, asked):
+            share = max(_HIDDEN_SHARE, min(_FEWEST_HIDDEN / len(asked), 0.5))
+            for stems, endings in _lessons(partial, asked, random.random(len(asked)) < share):
                 stem_lessons.append(stems)
                 ending_lessons += endings
         judges = (
@@ -117,17 +120,19 @@ def _lexicon(entries: Sequence[Entry], weights: sparse.csr_matrix | None = None)
     return Lexicon(entries, table, PhraseSpace(sorted({e.phrase for e in entries})), weights)
 
 
-def _lessons(lexicon: Lexicon, asked: Sequence[Entry]) -> Iterator[tuple[tuple, list[tuple]]]:
+def _lessons(
+    lexicon: Lexicon, asked: Sequence[Entry], hide: np.ndarray
+) -> Iterator[tuple[tuple, list[tuple]]]:
     """(features, right) of the stems of some phrases, and of the endings of each true stem."""
     table, start = lexicon.table, 0
     for evidence in lexicon.evidence([entry.phrase for entry in asked]):
         entries = asked[start : start + len(evidence.lengths)]
-        start += len(entries)
         codes = np.array([table.numbers[entry.code] for entry in entries])
         stems, found = table.parts[codes, 0], stem_candidates(lexicon, evidence)
         endings = []
         for phrase, (stem, ending) in enumerate(zip(stems, table.ending_of[codes])):
-            hidden = None if (start + phrase) % _AS_IF_NEW else ending
+            hidden = ending if hide[start + phrase] else None
             features = ending_features(lexicon, evidence, phrase, stem, hidden)
             endings.append((features, np.arange(len(features)) == ending))
         yield (found.features, found.stems == stems[found.phrases]), endings
+        start += len(entries)
