@@ -99,7 +99,7 @@ def powerset(
         shares = np.log([counts[codes] for codes in numbers])
         return Softmax(sparse.csr_matrix((width, len(numbers)), dtype=np.float32), shares), sets
     strengths = clues.max(axis=0).toarray().ravel()
-    terms = largest(strengths, min(_SHARED_TERMS, np.count_nonzero(strengths)))
+    terms = largest(strengths, min(_SHARED_TERMS, int(np.count_nonzero(strengths))))
     classes = np.array([numbers[own[at]] for at in kept])
     fitted = _fitted(name, seed, features[kept][:, terms], classes)
     if name not in ("linear", "naive-bayes"):

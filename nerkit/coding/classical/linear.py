@@ -18,7 +18,7 @@ from nerkit.coding.classical.descriptions import coverage
 _VIEWS = {
     "broad": (3.0, 0.5),
     "log of broad": (0.2, 0.0),
-    "narrow": (3.0, 0.5),
+    "narrow": (3.0, 0.0),
     "log of narrow": (0.7, 0.0),
     "share of a description": (2.5, 0.0),
     "whole description": (-2.5, None),

@@ -13,7 +13,7 @@ from nerkit.coding.classical.arrays import from_rows, largest, row
 _BROAD_PENALTY, _BROAD_TERMS = 0.3, 1500
 _NARROW_PENALTY, _NARROW_TERMS = 3.0, 50
 _KERNEL_DOCUMENTS = 2000  # up to here, one exact solution serves every code
-_CODES_AT_ONCE, _STEPS = 32, 25
+_CODES_AT_ONCE, _STEPS, _TOLERANCE = 32, 60, 1e-4
 
 
 def broad(
@@ -49,14 +49,16 @@ def _iterated(features: sparse.csr_matrix, wanted: np.ndarray, deadline: Deadlin
     """Conjugate gradients for many codes at once; scikit-learn reads the matrix anew for each."""
     duals, residual, direction = np.zeros_like(wanted), wanted.copy(), wanted.copy()
     size = (residual**2).sum(axis=0) + 1e-12
+    enough = _TOLERANCE**2 * size
     for _ in range(_STEPS):
         pushed = features @ (features.T @ direction) + _BROAD_PENALTY * direction
-        step = size / ((direction * pushed).sum(axis=0) + 1e-12)
+        # Steps past a code's solution would only add rounding errors.
+        step = (size > enough) * size / ((direction * pushed).sum(axis=0) + 1e-12)
         duals += step * direction
         residual -= step * pushed
         before, size = size, (residual**2).sum(axis=0) + 1e-12
         direction = residual + size / before * direction
-        if deadline.left < 0:
+        if (size <= enough).all() or deadline.left < 0:
             break
     return duals
 

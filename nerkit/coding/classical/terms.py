@@ -66,8 +66,7 @@ def count_terms(
         if grow:
             found = Counter([numbers.setdefault(term, len(numbers)) for term in terms])
         else:
-            found = Counter(map(numbers.get, terms))
-            found.pop(None, None)
+            found = Counter([numbers[term] for term in terms if term in numbers])
         columns.append(np.fromiter(found, np.int32, len(found)))
         counts.append(np.fromiter(found.values(), np.float32, len(found)))
         stops.append(stops[-1] + len(found))

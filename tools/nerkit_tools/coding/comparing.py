@@ -65,7 +65,7 @@ def compare_files(
     return compare(
         read(texts, labels, mentions=mentions),
         candidates,
-        test=read(test, test_labels or labels, mentions=False) if test else None,
+        test=read(test, test_labels, mentions=False) if test else None,
         folds=folds,
         code_list=code_list,
         history=history,

@@ -147,7 +147,8 @@ def _check_coverage(texts: list[Text], codes: dict[str, frozenset[str]], labels:
     coded_sources = {text.source for text in texts if codes.get(text.id)}
     for text in texts:
         if text.source not in coded_sources:
-            advice = "add its --labels" if labels else "give --labels, or a table's --label-column"
+            column = "" if labels else ", or name a table's --label-column"
+            advice = f"add its --labels (--test-labels for --test){column}"
             raise InputError(f"{text.source}: none of its texts has codes; {advice}")
     if unknown := [text.id for text in texts if text.id not in codes]:
         logger.warning(
