@@ -15,7 +15,7 @@ class Case(NamedTuple):
     arguments: str
     function: str = ""  # the one that the command calls
     after: str | None = None  # the case whose output it reads
-    most_texts: int | None = None  # where more would show nothing new
+    most_texts: int | None = None  # in a run of all the cases, which has to stay short
 
 
 CASES = {
@@ -25,7 +25,9 @@ CASES = {
     "merge": Case(
         "merge annotators.json -o merged.json", "nerkit_tools.corpora.merging:merge_corpus"
     ),
-    "agreement": Case("agreement annotators.json", "nerkit.annotators.agreement:agreement"),
+    "agreement": Case(
+        "agreement annotators.json", "nerkit.annotators.agreement:agreement", most_texts=_CONTEST
+    ),
     "train": Case(f"train gold.json -o model {_DICTIONARY}", "nerkit.training:train"),
     "tag": Case("tag model texts.jsonl -o predicted.json", _TAG, "train"),
     "tag bilstm-crf": Case("tag ../bilstm texts.jsonl -o neural.json", _TAG),
@@ -41,37 +43,49 @@ CASES = {
         most_texts=_SMALL,
     ),
     "pack": Case(
-        f"pack -o zips/entry.zip {_DICTIONARY}", "nerkit_tools.packing.pack:pack", None, _SMALL
+        f"pack -o zips/entry.zip {_DICTIONARY}", "nerkit_tools.packing.pack:pack", most_texts=_SMALL
     ),
     "check": Case(
         "check zips/entry.zip --train gold.json", "nerkit_tools.grading.check:check", "pack"
     ),
     "submit": Case(
-        f"submit --train gold.json {_DICTIONARY}", "nerkit_tools.submitting.submit:submit"
+        f"submit --train gold.json {_DICTIONARY}",
+        "nerkit_tools.submitting.submit:submit",
+        most_texts=_CONTEST,
     ),
     "leaderboard": Case(
         "leaderboard zips --train gold.json --baselines none",
         "nerkit_tools.leaderboard:leaderboard",
         "pack",
+        _CONTEST,
     ),
     "anonymize": Case(
         "anonymize model texts -o hidden --key key.json",
         "nerkit_tools.anonymizing.files:anonymize_files",
         "train",
+        _CONTEST,
     ),
     "restore": Case(
-        "restore key.json hidden -o restored", "nerkit_tools.anonymizing.key:restore", "anonymize"
+        "restore key.json hidden -o restored",
+        "nerkit_tools.anonymizing.key:restore",
+        "anonymize",
+        _CONTEST,
     ),
     "names group": Case(
-        "names group people.jsonl -o grouped.jsonl", "nerkit_tools.names.grouper:Grouper.group"
+        "names group people.jsonl -o grouped.jsonl",
+        "nerkit_tools.names.grouper:Grouper.group",
+        most_texts=_CONTEST,
     ),
     "names fit": Case(
-        "names fit people.jsonl -o grouper", "nerkit_tools.names.grouper:Grouper.fitted"
+        "names fit people.jsonl -o grouper",
+        "nerkit_tools.names.grouper:Grouper.fitted",
+        most_texts=_CONTEST,
     ),
     "names score": Case(
         "names score people.jsonl grouped.jsonl",
         "nerkit_tools.names.scoring:score_files",
         "names group",
+        _CONTEST,
     ),
     "names train": Case(
         "names train people.jsonl -o siamese --minutes 0.1",
@@ -84,16 +98,19 @@ CASES = {
     "codes train": Case(
         "codes train texts --labels codes.tsv --model linear -o coder",
         "nerkit_tools.coding.training:train_files",
+        most_texts=_CONTEST,
     ),
     "codes predict": Case(
         "codes predict coder texts -o ranked.tsv",
         "nerkit_tools.coding.predicting:predict_files",
         "codes train",
+        _CONTEST,
     ),
     "codes score": Case(
         "codes score codes.tsv ranked.tsv",
         "nerkit_tools.coding.scoring:score_files",
         "codes predict",
+        _CONTEST,
     ),
     "codes compare": Case(
         "codes compare texts --labels codes.tsv --model linear --strategy one-vs-rest",

@@ -83,7 +83,9 @@ def _row(figures: dict[str, Any]) -> tuple[object, ...]:
 
 @click.command(help=__doc__)
 @click.argument("corpus", type=click.Path(exists=True))
-@click.option("--only", multiple=True, metavar="NAME", help="The cases that begin with NAME.")
+@click.option(
+    "--only", multiple=True, metavar="NAME", help="The cases that begin with NAME, at any size."
+)
 @click.option(
     "--size",
     "sizes",
@@ -114,14 +116,14 @@ def main(
     if unknown := [start for start in only if not any(name.startswith(start) for name in cases)]:
         raise click.UsageError(f"no case begins with {unknown[0]!r}; there are {', '.join(cases)}")
     chosen = [name for name in cases if name.startswith(only or "")]
+    if only:
+        cases = {name: case._replace(most_texts=None) for name, case in cases.items()}
     documents, rows = read_corpus(corpus), []
     if any(len(document.annotations) != 1 for document in documents):
         raise click.UsageError("CORPUS needs one annotator for each text; `nerkit merge` gives one")
     for figures in time_commands(documents, cases, chosen, sizes or list(usual), embeddings):
         rows.append(figures)
-        click.echo(
-            "{case}, {texts} texts: {cpu:.2f} s, {megabytes:.0f} MB".format(**figures), err=True
-        )
+        click.echo("  ".join(map(str, _row(figures))), err=True)
     rows.sort(key=lambda figures: chosen.index(figures["case"]))
     if as_json:
         print_json(rows)
