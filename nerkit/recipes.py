@@ -82,9 +82,8 @@ class Recipe:
         if settings.tagger == "bilstm-crf":
             return []
         sources = encoders_to_try(settings, [document.text for document in self._documents])
-        if settings.encoder:
-            return sources
-        if settings.tagger == "best" and self._budget.seconds < _SECONDS_WORTH_AN_ENCODER:
+        named = settings.encoder or settings.tagger == "transformer"
+        if not named and self._budget.seconds < _SECONDS_WORTH_AN_ENCODER:
             reason = "under a minute is too little time for an encoder"
         elif not find_spec("torch"):
             reason = NOT_INSTALLED
@@ -92,7 +91,7 @@ class Recipe:
             reason = f"no encoder found in {', '.join(map(str, settings.pretrained_places()))}"
         else:
             return sources
-        if settings.tagger == "transformer" and not self._in_zip:
+        if named and not self._in_zip:
             raise UnavailableError(reason)
         logger.info("using bilstm-crf, since %s", reason)
         self.summary.fallbacks.append(reason)
