@@ -54,6 +54,16 @@ def fingerprint(text: str) -> str:
     return hashlib.sha256(re.sub(r"[\W_]+", "", folded).encode()).hexdigest()[:20]
 
 
+def checked_texts(texts: Iterable[Any]) -> list[str]:
+    if isinstance(texts, str):
+        raise InputError("expected a list of texts, got a single string")
+    listed = list(texts)
+    for number, text in enumerate(listed, 1):
+        if not isinstance(text, str):
+            raise InputError(f"text {number} must be a string, got {type(text).__name__}")
+    return listed
+
+
 def checked_span(values: Any, text: str, place: str) -> Span:
     """Make a span of a user's ``(start, end, type)``, or say what is wrong at ``place``."""
     if not isinstance(values, (tuple, list)) or len(values) != 3:

@@ -6,7 +6,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Sequence
 
-from nerkit.errors import InputError
+from nerkit.documents import checked_texts
 from nerkit.files import PathLike
 from nerkit.guidelines import apply_guidelines
 from nerkit.included import TEXTS_FILE
@@ -37,12 +37,7 @@ class Model:
 
     def predict(self, texts: Sequence[str]) -> list[list[Entity]]:
         """Each text's entities, in order and without overlaps."""
-        if isinstance(texts, str):
-            raise InputError("predict takes a list of texts, got a single string")
-        texts = list(texts)
-        for number, text in enumerate(texts, 1):
-            if not isinstance(text, str):
-                raise InputError(f"text {number} must be a string, got {type(text).__name__}")
+        texts = checked_texts(texts)
         found = self.tagger.predict(texts)
         return [apply_guidelines(*pair, self.settings.guidelines) for pair in zip(texts, found)]
 

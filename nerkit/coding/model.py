@@ -8,7 +8,7 @@ from typing import Any, Sequence
 from nerkit.coding.coder import Coder, load_coder
 from nerkit.coding.documents import Suggestion
 from nerkit.coding.thresholds import Threshold
-from nerkit.errors import InputError
+from nerkit.documents import checked_texts
 from nerkit.files import PathLike
 from nerkit.stored import StoredFolder
 
@@ -27,12 +27,7 @@ class CodingModel:
 
     def rank(self, texts: Sequence[str]) -> list[list[Suggestion]]:
         """Each text's codes, best first. A blank text has none."""
-        if isinstance(texts, str):
-            raise InputError("expected a list of texts, got a single string")
-        texts = list(texts)
-        for number, text in enumerate(texts, 1):
-            if not isinstance(text, str):
-                raise InputError(f"text {number} must be a string, got {type(text).__name__}")
+        texts = checked_texts(texts)
         written = [at for at, text in enumerate(texts) if text.strip(" \t\r\n\ufeff")]
         found = dict(zip(written, self.coder.suggest([texts[at] for at in written])))
         return [self.allowed(found.get(at, ())) for at in range(len(texts))]
