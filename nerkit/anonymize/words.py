@@ -12,10 +12,10 @@ import regex
 from nerkit.text.stems import fold
 from nerkit.text.tokens import plain, tokenize
 
-_ENDINGS = (
+_ENDINGS = frozenset(
     "а я у ю е и ы о ь й ой ей ом ем ым им ою ею ью ого его ому ему ая ую ий ый ых их ые ие "
-    "ыми ими ам ям ами ями ах ях"
-).split()
+    "ыми ими ам ям ами ями ах ях".split()
+)
 # Titles and particles say nothing of who is meant.
 _FILLERS = frozenset(
     "de del la las los el al da das do dos di van von der den bin ibn don dona dna dr dra sr "
@@ -27,6 +27,7 @@ _MASCULINE = regex.compile(r"..(?:[ое]в|[иы]н)(?:ым|е)?$|[сц]к(?:и�
 _FEMININE = regex.compile(r"..(?:[ое]в|[иы]н)ой$|[сц]к(?:ая|ую)$|[ое]вн(?:а|ы|е|у|ой)$")
 _NUMERAL = regex.compile("[IVX]+")
 _ADJECTIVE = regex.compile(r"(...+?)(?:[ое]в)?ск(?:[иоу][йемх]|ая|ую|ого|ому|ими)")
+_RUSSIAN_LETTER, _MARK = regex.compile("[а-я]"), regex.compile(r"\p{M}")
 _LOOKALIKES = str.maketrans("aceopxykmthb", "асеорхукмтнв")
 # Consonants by class, which is as much as survives a change of alphabet. Some have two readings.
 _SPELLINGS = regex.compile(r"дж|dzh|sch|[zs]h|t?ch|ph|th|t[sz]|т[сц]|ck|.")
@@ -73,22 +74,24 @@ def _sounds(text: str) -> set[str]:
     return {"".join(sound for sound, _ in itertools.groupby(each)) for each in joined} - {""}
 
 
+@functools.lru_cache(maxsize=100_000)
 def bare(token: str) -> str:
     text = fold(plain(token)).replace("э", "е")
     if text.isascii():
         return text
-    if regex.search("[а-я]", text):  # a Latin letter typed for its twin
+    if _RUSSIAN_LETTER.search(text):  # a Latin letter typed for its twin
         text = text.translate(_LOOKALIKES)
     apart = unicodedata.normalize("NFKD", text.replace("й", "\0"))
-    return regex.sub(r"\p{M}", "", apart).replace("\0", "й")
+    return _MARK.sub("", apart).replace("\0", "й")
 
 
+@functools.lru_cache(maxsize=100_000)
 def token_stems(token: str) -> frozenset[str]:
     """Every stem that a Russian word may have; other words are their own stems."""
     text = bare(token)
     if not "а" <= text[-1:] <= "я":
         return frozenset([text])
-    stems = {text, *(text[: -len(ending)] for ending in _ENDINGS if text.endswith(ending))}
+    stems = {text, *(text[:-size] for size in (1, 2, 3)[: len(text)] if text[-size:] in _ENDINGS)}
     if len(text) > 2 and text[-2] in "ео" and text[-1] in "влцкн":  # Павел, Павла; Лев, Льва
         stems.update(text[:-2] + soft + text[-1] for soft in ("", "ь"))
     adjective = token.islower() and _ADJECTIVE.fullmatch(text)
