@@ -117,7 +117,11 @@ def serve(factory: str) -> None:
     logger.setLevel(logging.INFO)
 
     module, name = factory.split(":")
-    target = getattr(import_module(module), name)()
+    try:
+        target = getattr(import_module(module), name)()
+    except NerkitError as error:  # a package is missing
+        send("error", error)
+        return
     calls: queue.Queue[tuple[str, Any]] = queue.Queue()
     threading.Thread(target=_take_requests, args=(target, calls), daemon=True).start()
     while True:
