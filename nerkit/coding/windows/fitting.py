@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
-import itertools
 import logging
 import math
-import time
 from pathlib import Path
 from typing import Sequence
 
@@ -18,9 +16,9 @@ from nerkit.coding.scoring import mean_average_precision
 from nerkit.coding.windows.coder import WindowCoder
 from nerkit.coding.windows.head import document_loss, new_head, pooled, train_head
 from nerkit.coding.windows.plan import choose_plan, reading_seconds
+from nerkit.coding.windows.schedule import checked, shuffled_passes
 from nerkit.coding.windows.vectors import DocumentVectors
 from nerkit.encoder.checkpoint import Tensors
-from nerkit.encoder.cores import Cores
 from nerkit.encoder.framework import torch
 from nerkit.errors import UnavailableError
 from nerkit.settings import Settings
@@ -121,28 +119,18 @@ class WindowFitter:
     def _tune(self, documents: Sequence[int]) -> None:
         stack, settings = self._stack, self._settings
         assert stack.upper
+        check_seconds = self._vectors.upper_seconds(len(self._gold))
+        if self._deadline.left < 2 * (_TUNING_CHECKS + 1) * check_seconds:
+            logger.info("transformer: no time is left to tune its layers")
+            return
         head = {name: stack.head[name] for name in ("shapes", "output.weight", "output.bias")}
         rate = _LAYER_RATE_SHARE * settings.learning_rate
         tuner = Tuner(stack.upper.checkpoint, stack.upper.unpooled, head, rate, _HEAD_RATE)
-        order = itertools.chain.from_iterable(
-            map(self._random.permutation, itertools.repeat(documents))
-        )
         steps = settings.steps or _TUNING_EPOCHS * len(documents)
-        started, checks = time.monotonic(), 0
-        if self._deadline.left < 2 * (_TUNING_CHECKS + 1) * self._vectors.upper_seconds(
-            len(self._gold)
-        ):
-            logger.info("transformer: no time is left to tune its layers")
-            return
-        last_check = 2 * self._vectors.upper_seconds(len(self._gold))
-        schedule = progress(steps, self._deadline.earlier(last_check))
-        for done, document in zip(Cores().paced(schedule), order):
-            tuner.descend(self._loss(document, tuner), done)
-            if int(done * _TUNING_CHECKS) > checks:
-                checks = int(done * _TUNING_CHECKS)
-                self._check_layers(tuner)
-        self._check_layers(tuner)
-        logger.info("transformer: tuned for %.0f s", time.monotonic() - started)
+        schedule = progress(steps, self._deadline.earlier(2 * check_seconds))
+        order = shuffled_passes(documents, self._random)
+        for done in checked(schedule, _TUNING_CHECKS, lambda: self._check_layers(tuner)):
+            tuner.descend(self._loss(next(order), tuner), done)
 
     def _check_layers(self, tuner: Tuner) -> None:
         if self._is_best(tuner.head, tuner):

@@ -9,8 +9,8 @@ from typing import Callable, Sequence
 import numpy as np
 
 from nerkit.clock import Deadline, progress
+from nerkit.coding.windows.schedule import checked, shuffled_passes
 from nerkit.encoder.checkpoint import Tensors
-from nerkit.encoder.cores import Cores
 from nerkit.encoder.framework import torch
 
 _EPOCHS, _FEWEST_STEPS, _DOCUMENTS_A_STEP = 12, 200, 4
@@ -51,17 +51,12 @@ def train_head(
     optimizer = torch.optim.AdamW(
         [{"params": [weight], "weight_decay": _DECAY}, {"params": [bias], "weight_decay": 0}]
     )
-    order = itertools.chain.from_iterable(map(random.permutation, itertools.repeat(documents)))
+    order = shuffled_passes(documents, random)
     steps = max(_EPOCHS * len(documents) // _DOCUMENTS_A_STEP, _FEWEST_STEPS)
-    checks = 0
-    for done in Cores().paced(progress(steps, deadline)):
+    for done in checked(progress(steps, deadline), _CHECKS, lambda: check(head)):
         for document in itertools.islice(order, _DOCUMENTS_A_STEP):
             document_loss(pooled(vectors(document) @ weight.T, head), targets[document]).backward()
         for group in optimizer.param_groups:
             group["lr"] = _RATE / weight.shape[1] * (1 - done)
         optimizer.step()
         optimizer.zero_grad()
-        if int(done * _CHECKS) > checks:
-            checks = int(done * _CHECKS)
-            check(head)
-    check(head)
