@@ -88,6 +88,13 @@ def test_the_default_uses_mentions_shows_them_and_survives_saving(tmp_path):
         assert [s.score for s in again] == pytest.approx([s.score for s in own], abs=1e-4)
 
 
+@pytest.mark.parametrize("count", [2, 24])
+def test_with_little_time_the_default_still_answers_and_warns(count, caplog):
+    model = train(TRAINING[:count], Settings(minutes=0.5))
+    assert model.rank([TRAINING[0].text])[0][0].code in TRAINING[0].codes
+    assert "only a dictionary of mentions" in caplog.text
+
+
 def test_asking_for_mentions_without_any_says_so():
     plain = [CodedDocument(each.id, each.text, each.codes) for each in TRAINING]
     with pytest.raises(NerkitError, match="needs brat mentions"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from pathlib import Path
 from typing import Mapping, Sequence
 
@@ -18,7 +19,10 @@ from nerkit.taggers.neural import text_parts
 from nerkit.text.spans import Entity, Span, outermost
 from nerkit.training import train
 
+logger = logging.getLogger(__name__)
+
 _TAGGER_FOLDER = "tagger"
+_SECONDS_WORTH_A_NETWORK = 60
 
 
 class MentionCoder:
@@ -64,6 +68,9 @@ def fit_tagger(
         for each in documents
         if each.mentions is not None
     ]
+    if settings.tagger == "best" and deadline.left < _SECONDS_WORTH_A_NETWORK:
+        logger.warning("the time left allows only a dictionary of mentions; give more minutes")
+        settings = settings.changed(tagger="dictionary")
     settings = settings.without_guidelines().changed(minutes=max(deadline.left / 60, 0.01))
     return train(annotated, settings, reserve=reserve)
 

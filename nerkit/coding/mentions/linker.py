@@ -22,7 +22,7 @@ from nerkit.coding.mentions.phrases import PhraseSpace
 Pairs = Collection["tuple[str, str]"]  # a document's distinct (code, phrase) mentions
 
 _FOLDS = 5
-_MOST_LESSONS = 1500  # phrases from one fold that the judges learn from
+_ENOUGH_LESSONS = 5000  # phrases for the judges; a large corpus has them in its first folds
 # Some lessons hide their own code, lest the judge never learn to compose a new one.
 _HIDDEN_SHARE, _FEWEST_HIDDEN = 0.08, 20
 _NEGLIGIBLE = 0.002
@@ -51,11 +51,13 @@ class Linker:
             others = [pairs for at, pairs in enumerate(documents) if at % _FOLDS != fold]
             partial = lexicon.with_entries(described + _entries(others))
             asked = _entries(documents[fold::_FOLDS])
-            asked = asked[:: len(asked) // _MOST_LESSONS + 1]
+            asked = asked[:: len(asked) // _ENOUGH_LESSONS + 1]
             share = max(_HIDDEN_SHARE, min(_FEWEST_HIDDEN / len(asked), 0.5))
             for stems, endings in _lessons(partial, asked, random.random(len(asked)) < share):
                 stem_lessons.append(stems)
                 ending_lessons += endings
+            if len(ending_lessons) >= _ENOUGH_LESSONS:
+                break
         judges = (
             Judge.fit(*map(np.concatenate, zip(*lessons)), hidden=48, epochs=10, seed=seed)
             for lessons in (stem_lessons, ending_lessons)

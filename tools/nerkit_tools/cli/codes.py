@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 import click
 
-from nerkit.settings import Settings
+from nerkit.settings import Settings, TaggerName
 from nerkit.settings.coding import CoderName, Strategy, ThresholdRule
 from nerkit_tools.cli._coding import (
     FRACTION,
@@ -64,15 +64,20 @@ def sample(output: str) -> None:
     help="How `predict --set` cuts a ranking. Default: tuned on held-out documents.",
 )
 @mentions_option
+@click.option("--tagger", type=click.Choice(get_args(TaggerName)), help="What finds the mentions.")
 @json_option
 @layout_options()
 @coding_options
-def train(output: str, no_mentions: bool, as_json: bool, **options: Any) -> None:
+def train(
+    output: str, no_mentions: bool, tagger: str | None, as_json: bool, **options: Any
+) -> None:
     """Train a coder on coded documents and save it."""
     started = time.monotonic()
     from nerkit_tools.coding.training import train_files
     from nerkit_tools.history import History
 
+    if tagger:
+        options["settings"] = options["settings"].changed(tagger=tagger)
     model = train_files(
         output=output, mentions=not no_mentions, history=History(), started=started, **options
     )
