@@ -8,9 +8,12 @@ import regex
 
 from nerkit.text.spans import Span
 
-_GAP = r"[ \xa0\u202f\u2009./\p{Pd}]"
+# Web pages put zero-width spaces into long addresses and numbers, to let them wrap.
+_UNSEEN = r"\p{Cf}{0,3}+"
+_GAP = rf"(?:{_UNSEEN}[ \xa0\u202f\u2009./\p{{Pd}}]{_UNSEEN}|\p{{Cf}})"
 _AREA = rf"\(\+?\d++\){_GAP}?"
-_EMAIL = regex.compile(r"(?<![\w.%+'-])[\w.%+'-]++ ?@ ?[\w-]++(?:\.[\w-]++)*+")
+_NAME, _HOST = rf"[\w.%+'-]{_UNSEEN}", rf"(?:{_UNSEEN}[\w-])++"
+_EMAIL = regex.compile(rf"(?<!{_NAME})(?:{_NAME})++ ?@ ?{_HOST}(?:{_UNSEEN}\.{_HOST})*+")
 # Digits in groups, perhaps with a country code, brackets, and a letter or two at either end.
 _NUMBER = regex.compile(
     rf"(?<!\w)(?:\+ ?|\p{{Lu}}{{1,4}}-?)?(?:{_AREA})?\d++(?:(?:{_GAP}?{_AREA}|{_GAP}| - )\d++)*+"

@@ -33,6 +33,7 @@ def hidden(marked, **options):
         ("[PARTY José Núñez] y [PARTY Ana Gil]: NUNEZ, Ana y jose.", "AA y BB: AA, BB y AA."),
         ("[PERSON Ива\u0301н], Иван и Ива\xadна", "AA, AA и AA"),
         ("до\xadм iva\xadnov@mail.ru\xa0и\u0306", "до\xadм [EMAIL_1]\xa0и\u0306"),
+        ("\ufeffiva\u200bnov@\u200bmail\u200b.ru, 123\u200b4567", "\ufeff[EMAIL_1], [ID_1]"),
         ("[PERSON Йован Ким] и Ким И\u0306.", "AA и AA"),
         ("[PERSON Кузнецов] и Кузнеецов", "AA и AA"),
         ("[CITY Нижний Тагил], в нижнем тагиле; нижний этаж", "[CITY_1], в [CITY_2]; нижний этаж"),
