@@ -180,4 +180,4 @@ def _merged(text: str, spans: Iterable[Entity], is_person: Callable[[str], bool]
 
 def _continues(last: Entity, span: Entity, gap: str, is_person: Callable[[str], bool]) -> bool:
     alike = last.type == span.type or (is_person(last.type) and is_person(span.type))
-    return alike and gap in ("", " ", "\xa0", "-") and min(last.confidence, span.confidence) < _SURE
+    return alike and gap in ("", " ", "-") and min(last.confidence, span.confidence) < _SURE

@@ -14,8 +14,8 @@ import numpy as np
 from scipy import sparse
 
 from nerkit.coding.documents import CodeList
-from nerkit.coding.judge import Judge
 from nerkit.coding.mentions.candidates import ending_features, stem_candidates
+from nerkit.coding.mentions.judge import Judge
 from nerkit.coding.mentions.lexicon import CodeTable, Entry, Evidence, Lexicon, description_entries
 from nerkit.coding.mentions.phrases import PhraseSpace
 
@@ -59,7 +59,7 @@ class Linker:
             if len(ending_lessons) >= _ENOUGH_LESSONS:
                 break
         judges = (
-            Judge.fit(*map(np.concatenate, zip(*lessons)), hidden=48, epochs=10, seed=seed)
+            Judge.fit(*map(np.concatenate, zip(*lessons)), seed=seed)
             for lessons in (stem_lessons, ending_lessons)
         )
         return cls(lexicon, next(judges), next(judges), code_list)

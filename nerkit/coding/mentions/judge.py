@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-_BATCH = 256
-_FEWEST_STEPS = 1500
+_HIDDEN, _BATCH = 48, 256
+_EPOCHS, _FEWEST_STEPS = 10, 1500
 
 
 @dataclass
@@ -17,9 +17,7 @@ class Judge:
     layers: list[np.ndarray]  # each [inputs + 1, outputs], with the bias last
 
     @classmethod
-    def fit(
-        cls, evidence: np.ndarray, right: np.ndarray, *, hidden: int, epochs: int, seed: int
-    ) -> Judge:
+    def fit(cls, evidence: np.ndarray, right: np.ndarray, *, seed: int) -> Judge:
         """``evidence`` is [candidates, features], and ``right`` says which candidates were."""
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPClassifier
@@ -29,9 +27,9 @@ class Judge:
             return cls([np.append(np.zeros(evidence.shape[1]), bias)[:, None]])
         centre, spread = evidence.mean(axis=0), evidence.std(axis=0) + 0.01
         batch = min(_BATCH, len(right))
-        epochs = max(epochs, _FEWEST_STEPS * batch // len(right))
+        epochs = max(_EPOCHS, _FEWEST_STEPS * batch // len(right))
         network = MLPClassifier(
-            [hidden] if hidden else [],
+            [_HIDDEN],
             alpha=0.03,
             batch_size=batch,
             learning_rate_init=0.002,
